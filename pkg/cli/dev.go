@@ -65,10 +65,15 @@ func checkDevFlags(options devstack.Options) error {
 	if options.Port < 0 || options.Port > 65535 {
 		return fmt.Errorf("--port: %d is not between 0 and 65535", options.Port)
 	}
-	if after := options.ShipAfter; after != "" && after != "off" {
-		if d, err := time.ParseDuration(after); err != nil || d < 0 {
-			return fmt.Errorf("--ship-after: %q is neither a duration, such as 0s or 2m, nor off", after)
-		}
+	return checkShipAfter(options.ShipAfter)
+}
+
+func checkShipAfter(after string) error {
+	if after == "" || after == "off" {
+		return nil
+	}
+	if d, err := time.ParseDuration(after); err != nil || d < 0 {
+		return fmt.Errorf("--ship-after: %q is neither a duration, such as 0s or 2m, nor off", after)
 	}
 	return nil
 }

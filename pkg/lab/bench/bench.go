@@ -20,7 +20,8 @@ import (
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
 
-// Options describe a run. [Scenario.Defaults] has a scenario's own.
+// Options describe a run. Start from [Scenario.Defaults]: a scenario has no use
+// for For, Orders or InFlight if it leaves them zero there.
 type Options struct {
 	SingleProcess bool `json:"single_process"`
 	// ShipAfter is the warehouse robot's delay, or "off".
@@ -28,9 +29,9 @@ type Options struct {
 	ProviderLatency Duration `json:"provider_latency"`
 	// For is how long orders are placed.
 	For Duration `json:"for"`
-	// Orders is the scenario's size, where it has one.
+	// Orders is the scenario's size.
 	Orders int `json:"orders,omitzero"`
-	// InFlight is how many unfinished orders a closed loop allows.
+	// InFlight is how many orders may be unfinished before the next has to wait.
 	InFlight int `json:"in_flight,omitzero"`
 }
 
@@ -46,7 +47,7 @@ type run struct {
 	stack    *devstack.Stack
 	client   api.Client
 	progress io.Writer
-	report   *Report
+	report   Report
 	// order makes the nth order of a closed loop.
 	order func(n int) []byte
 	// accepted counts the orders that were answered 202, over all phases.
@@ -62,7 +63,8 @@ func Run(ctx context.Context, scenario Scenario, options Options, progress io.Wr
 	defer os.RemoveAll(dir)
 	fmt.Fprintln(progress, "Starting a stack in", dir)
 	stack, err := devstack.Start(ctx, devstack.Options{
-		Dir: dir, Sealed: true, Settings: scenario.settings, SingleProcess: options.SingleProcess, ShipAfter: options.ShipAfter, Progress: progress,
+		Dir: dir, Sealed: true, Settings: scenario.settings, Progress: progress,
+		SingleProcess: options.SingleProcess, ShipAfter: options.ShipAfter,
 	})
 	if err != nil {
 		return Report{}, fmt.Errorf("start a stack: %w", err)
@@ -72,8 +74,12 @@ func Run(ctx context.Context, scenario Scenario, options Options, progress io.Wr
 	transport := &http.Transport{MaxIdleConnsPerHost: maxOpenRequests, DisableCompression: true}
 	defer transport.CloseIdleConnections()
 	r := &run{
-		Options: options, stack: stack, order: hotOrder, progress: progress, report: &Report{Scenario: scenario.Name, Options: options},
-		client: api.Client{URL: stack.Info().API, Key: devstack.OperatorKey, HTTP: &http.Client{Transport: transport, Timeout: 2 * time.Minute}},
+		Options: options, stack: stack, order: hotOrder, progress: progress,
+		report: Report{Scenario: scenario.Name, Options: options},
+		client: api.Client{
+			URL: stack.Info().API, Key: devstack.OperatorKey,
+			HTTP: &http.Client{Transport: transport, Timeout: 2 * time.Minute},
+		},
 	}
 	latency := sandboxapi.Controls{LatencyMS: int(time.Duration(options.ProviderLatency).Milliseconds())}
 	if err := (sandboxapi.Client{URL: stack.Info().Provider}).Set(ctx, latency); err != nil {
@@ -85,7 +91,7 @@ func Run(ctx context.Context, scenario Scenario, options Options, progress io.Wr
 	if err := r.audit(ctx); err != nil {
 		return Report{}, err
 	}
-	return *r.report, nil
+	return r.report, nil
 }
 
 func (r *run) audit(ctx context.Context) error {
@@ -98,11 +104,12 @@ func (r *run) audit(ctx context.Context) error {
 	return verdict(found, r.accepted)
 }
 
-// verdict says why a run has no figures, if so.
+// verdict returns an error if the run's figures cannot be trusted.
 func verdict(found audit.Report, accepted int) error {
 	switch {
 	case len(found.Breaches) > 0:
-		return fmt.Errorf("the audit found %d breaches, so the run has no figures; the first: %s", len(found.Breaches), found.Breaches[0])
+		return fmt.Errorf("the audit found %d breaches, so the run has no figures; the first: %s",
+			len(found.Breaches), found.Breaches[0])
 	case found.Orders != accepted:
 		return fmt.Errorf("%d orders were accepted, but %d exist, so the run has no figures", accepted, found.Orders)
 	case found.Stuck > 0:

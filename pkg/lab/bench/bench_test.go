@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"io"
 	"slices"
 	"testing"
 	"time"
@@ -15,9 +16,18 @@ import (
 
 func TestARunThatFailsTheAuditHasNoFigures(t *testing.T) {
 	require.NoError(t, verdict(audit.Report{Orders: 3}, 3))
-	require.ErrorContains(t, verdict(audit.Report{Orders: 3, Breaches: []audit.Breach{{OrderID: "ord_1"}}}, 3), "ord_1")
+	breached := audit.Report{Orders: 3, Breaches: []audit.Breach{{OrderID: "ord_1"}}}
+	require.ErrorContains(t, verdict(breached, 3), "ord_1")
 	require.ErrorContains(t, verdict(audit.Report{Orders: 2}, 3), "3 orders were accepted, but 2 exist")
 	require.ErrorContains(t, verdict(audit.Report{Orders: 3, Stuck: 1}, 3), "stuck")
+}
+
+func TestALoopWithNoOrdersToPlaceEndsAtOnce(t *testing.T) {
+	r := &run{progress: io.Discard, Options: Options{For: Duration(time.Second)}}
+	for _, total := range []int{0, -5} {
+		require.NoError(t, r.place(t.Context(), &Phase{}, placing(total), func(int) { t.Error("an order was placed") }))
+	}
+	require.ErrorContains(t, r.openLoop(t.Context(), &Phase{}, 0, atOnce, hotOrder), "no orders to place")
 }
 
 func TestPercentilesAreTimesThatWereSeen(t *testing.T) {

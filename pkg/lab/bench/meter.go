@@ -10,6 +10,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/millrace/millrace/pkg/devstack"
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 // generator names this process, which shares the machine with what it measures.
@@ -36,11 +37,13 @@ func (r *run) measure(ctx context.Context, name string, play func(*Phase) error)
 
 	p.Services.Name = "Go services"
 	for _, name := range slices.Sorted(maps.Keys(pids)) {
-		cost := Cost{Name: name, CorePercent: 100 * (after[name] - before[name]) / p.Seconds, PeakMiB: peak[name]}
+		spent := after[name] - before[name]
+		cost := Cost{Name: name, CorePercent: 100 * spent / p.Seconds, PeakMiB: peak[name]}
 		if p.Orders > 0 {
-			cost.CPUMillisPerOrder = 1000 * (after[name] - before[name]) / float64(p.Orders)
+			cost.CPUMillisPerOrder = 1000 * spent / float64(p.Orders)
 		}
-		if p.Processes = append(p.Processes, cost); name != generator && !devstack.IsServer(name) {
+		p.Processes = append(p.Processes, cost)
+		if name != generator && !devstack.IsServer(name) {
 			p.Services.add(cost)
 		}
 	}
@@ -52,7 +55,7 @@ func (r *run) measure(ctx context.Context, name string, play func(*Phase) error)
 func cpuSeconds(pids map[string]int) map[string]float64 {
 	spent := map[string]float64{}
 	for name, pid := range pids {
-		family := []*process.Process{{Pid: int32(pid)}} //nolint:gosec // a process ID fits
+		family := []*process.Process{{Pid: int32(pid)}}
 		if name == devstack.Postgres {
 			children, _ := family[0].Children()
 			family = append(family, children...)
@@ -69,12 +72,14 @@ func cpuSeconds(pids map[string]int) map[string]float64 {
 // peakMemory samples resident sizes, in MiB, until ctx ends. PostgreSQL's is that of its first process alone.
 func peakMemory(ctx context.Context, pids map[string]int) map[string]float64 {
 	peak := map[string]float64{}
-	for more := true; more; more = sleep(ctx, 250*time.Millisecond) == nil {
+	for {
 		for name, pid := range pids {
-			if memory, err := (&process.Process{Pid: int32(pid)}).MemoryInfo(); err == nil { //nolint:gosec // a process ID fits
+			if memory, err := (&process.Process{Pid: int32(pid)}).MemoryInfo(); err == nil {
 				peak[name] = max(peak[name], float64(memory.RSS)/(1<<20))
 			}
 		}
+		if wait.For(ctx, 250*time.Millisecond) != nil {
+			return peak
+		}
 	}
-	return peak
 }

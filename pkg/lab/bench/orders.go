@@ -18,11 +18,17 @@ func hotOrder(int) []byte { return hotOrderWith("") }
 
 // searchableOrder has a reference and a customer for the read model to index.
 func searchableOrder(n int) []byte {
-	return hotOrderWith(fmt.Sprintf(`"reference":"web-%d","customer_id":"cus_%d",`, n, n/3))
+	return hotOrderWith(fmt.Sprintf(`"reference":%q,"customer_id":%q,`, reference(n), customer(n)))
 }
 
+func reference(n int) string { return fmt.Sprint("web-", n) }
+
+// customer is the buyer of the nth order. Each has three.
+func customer(n int) string { return fmt.Sprint("cus_", n/3) }
+
 func hotOrderWith(fields string) []byte {
-	return fmt.Appendf(nil, `{%s"currency":"EUR","payment_method":%q,"lines":[{"sku":%q,"qty":1,"unit_price_minor":1999}]}`,
+	return fmt.Appendf(nil,
+		`{%s"currency":"EUR","payment_method":%q,"lines":[{"sku":%q,"qty":1,"unit_price_minor":1999}]}`,
 		fields, sandboxapi.CardVisa, hotSKU)
 }
 
@@ -37,21 +43,25 @@ func catalogue() []contract.SKU {
 // wholesaleOrders makes baskets whose lengths follow the Online Retail data set
 // (Chen, 2015): 15 lines at the median, 217 at the 99th percentile, 1,114 at most.
 func wholesaleOrders(count int) [][]byte {
-	const median, p99, most, z99 = 15, 217, 1114, 2.326
-	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // the same baskets each run
+	const median, p99, most = 15, 217, 1114
+	const z99 = 2.326                     // the lengths are log-normal, and this is a normal distribution's 99th percentile
+	random := rand.New(rand.NewPCG(1, 1)) // the same baskets each run
 	skus := catalogue()
-	popular := rand.NewZipf(random, 1.1, 50, uint64(len(skus)-1)) //nolint:gosec // there are SKUs
+	popular := rand.NewZipf(random, 1.1, 50, uint64(len(skus)-1))
 	bodies := make([][]byte, count)
 	for n := range bodies {
 		length := median * math.Pow(float64(p99)/median, random.NormFloat64()/z99)
 		order := contract.Checkout{
-			Currency: "GBP", PaymentMethod: sandboxapi.CardVisa, Reference: fmt.Sprint("web-", n), CustomerID: fmt.Sprint("cus_", n/3),
-			ShippingAddress: &contract.Address{Name: "Goods In", Line1: "1 Mill Lane", City: "Leeds", PostalCode: "LS1 1AA", Country: "GB"},
+			Currency: "GBP", PaymentMethod: sandboxapi.CardVisa, Reference: reference(n), CustomerID: customer(n),
+			ShippingAddress: &contract.Address{
+				Name: "Goods In", Line1: "1 Mill Lane", City: "Leeds", PostalCode: "LS1 1AA", Country: "GB",
+			},
 		}
 		for range min(max(int(math.Round(length)), 1), most) {
 			sku := skus[popular.Uint64()]
 			order.Lines = append(order.Lines, contract.Line{
-				Item: contract.Item{SKU: sku, Qty: 1 + random.Int64N(24)}, Name: "PAINTED TIN GIFT BOX " + string(sku),
+				Item:           contract.Item{SKU: sku, Qty: 1 + random.Int64N(24)},
+				Name:           "PAINTED TIN GIFT BOX " + string(sku),
 				UnitPriceMinor: contract.Minor(55 + random.IntN(900)),
 			})
 		}

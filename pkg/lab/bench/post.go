@@ -29,17 +29,21 @@ const (
 )
 
 // post places an order, and says what the answer was. Any but a 202 or a proper
-// refusal is an error.
-func (r *run) post(ctx context.Context, wait patience, order []byte) (string, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.client.URL+api.PlaceOrder.Path, bytes.NewReader(order))
+// refusal is an error. It sends ready-made bytes, not api.PlaceOrder.Call, because
+// the load shares its cores with what it measures.
+func (r *run) post(ctx context.Context, prefer patience, order []byte) (string, error) {
+	url := r.client.URL + api.PlaceOrder.Path
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(order))
 	if err != nil {
 		return "", err
 	}
 	request.Header = http.Header{
-		"Authorization": {"Bearer " + r.client.Key}, "Content-Type": {"application/json"}, "Idempotency-Key": {rand.Text()},
+		"Authorization":   {"Bearer " + r.client.Key},
+		"Content-Type":    {"application/json"},
+		"Idempotency-Key": {rand.Text()},
 	}
-	if wait != atOnce {
-		request.Header.Set("Prefer", string(wait))
+	if prefer != atOnce {
+		request.Header.Set("Prefer", string(prefer))
 	}
 	response, err := r.client.HTTP.Do(request)
 	if err != nil {
@@ -54,12 +58,14 @@ func (r *run) post(ctx context.Context, wait patience, order []byte) (string, er
 		return shed, nil
 	case response.StatusCode != http.StatusAccepted:
 		return "", fmt.Errorf("an order was answered %s: %s", response.Status, strings.TrimSpace(string(body)))
-	case wait == atOnce:
+	case prefer == atOnce:
 		return accepted, nil
 	}
 	var answer struct {
 		State contract.OrderState `json:"state"`
 	}
-	err = codec.Unmarshal(body, &answer)
-	return string(answer.State), err
+	if err := codec.Unmarshal(body, &answer); err != nil {
+		return "", fmt.Errorf("read the answer to an order: %w", err)
+	}
+	return string(answer.State), nil
 }

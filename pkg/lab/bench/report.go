@@ -2,9 +2,9 @@ package bench
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"slices"
-	"strings"
 	"text/tabwriter"
 )
 
@@ -23,7 +23,7 @@ type Phase struct {
 	Orders          int     `json:"orders"`
 	Seconds         float64 `json:"seconds"`
 	OrdersPerSecond float64 `json:"orders_per_second"`
-	// Answers counts an open loop's, by the order's state or the HTTP status.
+	// Answers counts the answers to orders sent at a fixed rate, by the order's state or the HTTP status.
 	Answers map[string]int `json:"answers,omitzero"`
 	// Latency runs from when an order was due until its answer.
 	Latency         *Latency  `json:"latency,omitzero"`
@@ -49,28 +49,32 @@ func (c *Cost) add(other Cost) {
 	c.PeakMiB += other.PeakMiB
 }
 
-// String lays the report out for a terminal.
-func (r Report) String() string {
-	var text strings.Builder
+// Print writes the report for people.
+func (r Report) Print(out io.Writer) error {
+	w := tabwriter.NewWriter(out, 0, 0, 3, ' ', tabwriter.AlignRight)
 	for _, p := range r.Phases {
-		fmt.Fprintf(&text, "%s: %d orders in %.1f s, %.0f a second\n", p.Name, p.Orders, p.Seconds, p.OrdersPerSecond)
-		for _, answer := range slices.Sorted(maps.Keys(p.Answers)) {
-			fmt.Fprintf(&text, "  answered %s: %d\n", answer, p.Answers[answer])
-		}
-		if l := p.Latency; l != nil {
-			fmt.Fprintf(&text, "  from due to answered: p50 %.1f ms, p90 %.1f ms, p99 %.1f ms, most %.1f ms\n", l.P50, l.P90, l.P99, l.Max)
-		}
-		for _, query := range slices.Sorted(maps.Keys(p.QueryMS)) {
-			fmt.Fprintf(&text, "  %s: %.2f ms\n", query, p.QueryMS[query])
-		}
-		table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', tabwriter.AlignRight)
-		fmt.Fprint(table, "\n\tCPU ms an order\t% of a core\tpeak MiB\t\n")
-		for _, c := range append(slices.Clone(p.Processes), p.Services) {
-			fmt.Fprintf(table, "%s\t%.3f\t%.1f\t%.0f\t\n", c.Name, c.CPUMillisPerOrder, c.CorePercent, c.PeakMiB)
-		}
-		fmt.Fprintln(table)
-		_ = table.Flush() // a Builder takes everything
+		p.print(w)
 	}
-	fmt.Fprintf(&text, "The audit found no breach in %d orders. They had no email address, so no mail was sent.\n", r.Audited)
-	return text.String()
+	fmt.Fprintf(w, "The audit found no breach in %d orders. They had no email address, so no mail was sent.\n",
+		r.Audited)
+	return w.Flush()
+}
+
+func (p Phase) print(w *tabwriter.Writer) {
+	fmt.Fprintf(w, "%s: %d orders in %.1f s, %.0f a second\n", p.Name, p.Orders, p.Seconds, p.OrdersPerSecond)
+	for _, answer := range slices.Sorted(maps.Keys(p.Answers)) {
+		fmt.Fprintf(w, "  answered %s: %d\n", answer, p.Answers[answer])
+	}
+	if l := p.Latency; l != nil {
+		fmt.Fprintf(w, "  from due to answered: p50 %.1f ms, p90 %.1f ms, p99 %.1f ms, most %.1f ms\n",
+			l.P50, l.P90, l.P99, l.Max)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.QueryMS)) {
+		fmt.Fprintf(w, "  %s: %.2f ms\n", name, p.QueryMS[name])
+	}
+	fmt.Fprint(w, "\n\tCPU ms an order\t% of a core\tpeak MiB\t\n")
+	for _, c := range append(slices.Clone(p.Processes), p.Services) {
+		fmt.Fprintf(w, "%s\t%.3f\t%.1f\t%.0f\t\n", c.Name, c.CPUMillisPerOrder, c.CorePercent, c.PeakMiB)
+	}
+	fmt.Fprintln(w)
 }

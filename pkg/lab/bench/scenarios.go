@@ -8,6 +8,7 @@ import (
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/devstack"
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 // Scenario is one kind of load.
@@ -21,24 +22,40 @@ type Scenario struct {
 
 // Scenarios lists them all, the usual one first.
 func Scenarios() []Scenario {
-	seconds := func(n int) Duration { return Duration(time.Duration(n) * time.Second) }
-	closed := Options{ShipAfter: "0s", For: seconds(30), InFlight: 2000}
-	stored := closed
-	stored.Orders = 200_000
-	return []Scenario{
-		{Name: "sustained", About: "as many orders of one hot SKU as it can take, from POST to COMPLETED", Defaults: closed, play: sustained},
-		{Name: "flash", About: "a flash sale, with stock for three buyers in four", play: flash,
-			Defaults: Options{ShipAfter: "off", For: seconds(60), Orders: 20_000, ProviderLatency: Duration(100 * time.Millisecond)}},
-		{Name: "normal", About: "25 orders a second, with a wholesaler's long baskets", play: normal,
-			Defaults: Options{ShipAfter: "0s", For: seconds(40), Orders: 1000}},
-		{Name: "stored", About: "the rate, search and the summary with --orders stored, and with a tenth of that", Defaults: stored, play: withStored},
-		{Name: "backlog", About: "drain the two messages each of --orders taken while the broker was down", play: backlog,
-			Defaults: Options{ShipAfter: "off", Orders: 50_000},
-			// The backlog is to be neither refused nor added to.
-			settings: map[string]string{"MILLRACE_MAX_BACKLOG": "10000000", "MILLRACE_NUDGE_AFTER": "1h", "MILLRACE_STUCK_AFTER": "1h"}},
-		{Name: "idle", About: "what the stack costs with nothing to do", Defaults: Options{ShipAfter: "0s", For: seconds(30), InFlight: 100}, play: idle},
-		{Name: "overload", About: "three times what it can take", Defaults: Options{ShipAfter: "0s", For: seconds(30), InFlight: 2000}, play: overload},
-	}
+	const second = Duration(time.Second)
+	return []Scenario{{
+		Name: "sustained", play: sustained,
+		About:    "as many orders of one hot SKU as it can take, from POST to COMPLETED",
+		Defaults: Options{ShipAfter: "0s", For: 30 * second, InFlight: 2000},
+	}, {
+		Name: "flash", play: flash,
+		About:    "a flash sale, with stock for three buyers in four",
+		Defaults: Options{ShipAfter: "off", For: 60 * second, Orders: 20_000, ProviderLatency: second / 10},
+	}, {
+		Name: "normal", play: normal,
+		About:    "a steady trade, with a wholesaler's long baskets",
+		Defaults: Options{ShipAfter: "0s", For: 40 * second, Orders: 1000},
+	}, {
+		Name: "stored", play: withStored,
+		About:    "the rate, search and the summary with a tenth of the orders stored, then all",
+		Defaults: Options{ShipAfter: "0s", For: 30 * second, Orders: 200_000, InFlight: 2000},
+	}, {
+		Name: "backlog", play: backlog,
+		About:    "catching up on orders that were taken while the broker was down",
+		Defaults: Options{ShipAfter: "off", Orders: 50_000},
+		// The backlog is to be neither refused nor added to.
+		settings: map[string]string{
+			"MILLRACE_MAX_BACKLOG": "10000000", "MILLRACE_NUDGE_AFTER": "1h", "MILLRACE_STUCK_AFTER": "1h",
+		},
+	}, {
+		Name: "idle", play: idle,
+		About:    "what the stack costs with nothing to do, after a few orders to warm it up",
+		Defaults: Options{ShipAfter: "0s", For: 30 * second, InFlight: 100},
+	}, {
+		Name: "overload", play: overload,
+		About:    "sustained, and then three times the rate that it reached",
+		Defaults: Options{ShipAfter: "0s", For: 30 * second, InFlight: 2000},
+	}}
 }
 
 func sustained(ctx context.Context, r *run) error {
@@ -112,6 +129,7 @@ func backlog(ctx context.Context, r *run) error {
 	if err := r.stack.Restart(ctx, devstack.RabbitMQ); err != nil {
 		return err
 	}
+	// Each order left two messages in the outbox.
 	return r.measure(ctx, fmt.Sprintf("draining %d messages", 2*r.Orders), func(p *Phase) error {
 		p.Orders = r.Orders
 		return r.drain(ctx)
@@ -125,7 +143,7 @@ func idle(ctx context.Context, r *run) error {
 	if err := r.closedLoop(ctx, &Phase{Name: "warming up"}, placing(r.InFlight)); err != nil {
 		return err
 	}
-	return r.measure(ctx, "idle", func(*Phase) error { return sleep(ctx, time.Duration(r.For)) })
+	return r.measure(ctx, "idle", func(*Phase) error { return wait.For(ctx, time.Duration(r.For)) })
 }
 
 func overload(ctx context.Context, r *run) error {
@@ -134,13 +152,4 @@ func overload(ctx context.Context, r *run) error {
 	}
 	offered := int(3 * r.report.Phases[0].OrdersPerSecond * time.Duration(r.For).Seconds())
 	return r.measure(ctx, "overload", func(p *Phase) error { return r.openLoop(ctx, p, offered, atOnce, hotOrder) })
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }
