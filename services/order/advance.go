@@ -2,11 +2,12 @@ package order
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
-	"time"
 
 	"github.com/millrace/millrace/pkg/bus"
 	"github.com/millrace/millrace/pkg/contract"
+	"github.com/millrace/millrace/pkg/pg"
 )
 
 // cause is what led to an input.
@@ -22,7 +23,7 @@ type cause struct {
 // advance is the one way in which an order changes: decide, set the timers, and
 // tell the world if there is something to see. On an error it has changed nothing.
 func (c Config) advance(u *unit, out *bus.Outbox, before Order, input contract.Message, why cause) (Order, error) {
-	now := clock()
+	now := pg.Now()
 	o, messages, err := Decide(before, input, now)
 	if err != nil {
 		return before, err
@@ -52,46 +53,26 @@ func (c Config) advance(u *unit, out *bus.Outbox, before Order, input contract.M
 func (d *desk) announce(before, o Order) {
 	d.watcher.Publish(o.OrderID, o)
 	if o.Stuck != nil && before.Stuck == nil {
-		d.log.Warn("an order is stuck", "order_id", o.OrderID, "correlation_id", o.CorrelationID, "reason", o.Stuck.Reason)
+		d.log.Warn("an order is stuck",
+			"order_id", o.OrderID, "correlation_id", o.CorrelationID, "reason", o.Stuck.Reason)
 	}
 	if o.State != before.State && (o.State == contract.StateConfirmed || o.State.Finished()) {
-		d.log.Info("an order changed state", "order_id", o.OrderID, "correlation_id", o.CorrelationID, "state", o.State, "reason", o.Reason)
+		d.log.Info("an order changed state",
+			"order_id", o.OrderID, "correlation_id", o.CorrelationID, "state", o.State, "reason", o.Reason)
 	}
 }
 
-// clock is as fine as PostgreSQL's, so that a column equals the record's field.
-func clock() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
-
-var eventOnEntering = map[contract.OrderState]contract.Type{
-	contract.StatePending:       contract.OrderPlaced,
-	contract.StateConfirmed:     contract.OrderConfirmed,
-	contract.StateShipped:       contract.OrderShipped,
-	contract.StateCompleted:     contract.OrderCompleted,
-	contract.StateRejected:      contract.OrderRejected,
-	contract.StateExpired:       contract.OrderExpired,
-	contract.StateCancelled:     contract.OrderCancelled,
-	contract.StatePaymentFailed: contract.OrderPaymentFailed,
-}
-
-var eventOnRefund = map[contract.RefundState]contract.Type{
-	contract.RefundStateSucceeded: contract.OrderRefunded,
-	contract.RefundStateFailed:    contract.OrderRefundFailed,
-}
-
-func eventFor(before, o contract.Order) contract.OrderEvent {
-	event := contract.OrderEvent{Order: o}
-	switch {
-	case before.State == contract.StatePaymentFailed && o.State == contract.StateShipped: // it does not ship twice
-	case o.State != before.State:
-		event.Kind = eventOnEntering[o.State]
-	case o.Payment.ActionURL != "" && o.Payment.ActionURL != before.Payment.ActionURL:
-		event.Kind = contract.OrderActionRequired
-	}
-	for i, refund := range o.Refunds {
-		if i >= len(before.Refunds) || refund.State != before.Refunds[i].State {
-			event.Kind, event.RefundID = eventOnRefund[refund.State], refund.RefundID
+// handle applies a message from the queue.
+func (d *desk) handle(u *unit, in bus.Delivery, out *bus.Outbox) error {
+	o, found := u.orders.Get(in.OrderID)
+	if !found {
+		switch in.Message.(type) {
+		case contract.MessageDeadLettered, contract.DeadLetterCleared:
+			return contract.ErrNoRule
 		}
+		// Another service holds something for an order that was never placed here.
+		return bus.Permanent(fmt.Errorf("there is no order %s", in.OrderID))
 	}
-	event.Kind = cmp.Or(event.Kind, contract.OrderUpdated)
-	return event
+	_, err := d.advance(u, out, o, in.Message, cause{id: in.Cause.CausationID, traceParent: in.Cause.TraceParent})
+	return err
 }

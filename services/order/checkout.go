@@ -38,7 +38,7 @@ func check(sent api.NewOrder) (contract.Checkout, contract.Minor, error) {
 	return c, total, err
 }
 
-// sum divides where it might multiply, so that nothing overflows.
+// sum checks each line by division before it multiplies, so that nothing overflows.
 func sum(c contract.Checkout) (contract.Minor, error) {
 	var total contract.Minor
 	for i, line := range c.Lines {

@@ -11,8 +11,9 @@ import (
 
 var (
 	ordersDesc = prometheus.NewDesc("millrace_orders", "Orders in each state.", []string{"state"}, nil)
-	oldestDesc = prometheus.NewDesc("millrace_orders_oldest_seconds", "The longest that an order has been in each state.", []string{"state"}, nil)
-	stuckDesc  = prometheus.NewDesc("millrace_orders_stuck", "Orders that need an operator.", nil, nil)
+	oldestDesc = prometheus.NewDesc("millrace_orders_oldest_seconds",
+		"The longest that an order has been in each state.", []string{"state"}, nil)
+	stuckDesc = prometheus.NewDesc("millrace_orders_stuck", "Orders that need an operator.", nil, nil)
 )
 
 // collector reads the database at each scrape, so every replica reports the same figures.

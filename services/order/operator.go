@@ -10,17 +10,17 @@ import (
 
 // Why an operator's action is refused.
 var (
-	ErrPaymentNotFailed = errors.New("only an order that is PAYMENT_FAILED can be given another card or written off")
-	ErrNothingToDismiss = errors.New("the order has no lapsed authorisation and no dead letter")
-	ErrNotFinished      = errors.New("personal data can be erased only from a finished order")
-	ErrHasDeadLetter    = errors.New("the order has a dead letter, which may hold personal data: replay or discard it first")
+	errPaymentNotFailed = errors.New("only an order that is PAYMENT_FAILED can be given another card or written off")
+	errNothingToDismiss = errors.New("the order has no lapsed authorisation and no dead letter")
+	errNotFinished      = errors.New("personal data can be erased only from a finished order")
+	errHasDeadLetter    = errors.New("the order has a dead letter, which may hold personal data: replay or discard it first")
 )
 
 func (s *saga) operate(input contract.Message) error {
 	switch in := input.(type) {
 	case Resolve:
 		if s.State != contract.StatePaymentFailed {
-			return ErrPaymentNotFailed
+			return errPaymentNotFailed
 		}
 		s.Retry = Card{Method: in.Card.Method, Customer: cmp.Or(in.Card.Customer, s.PaymentCustomer)}
 		s.State, s.Reason, s.DeclineCode, s.ReasonDetail = contract.StateShipped, "", "", ""
@@ -30,13 +30,13 @@ func (s *saga) operate(input contract.Message) error {
 
 	case WriteOff:
 		if s.State != contract.StatePaymentFailed {
-			return ErrPaymentNotFailed
+			return errPaymentNotFailed
 		}
 		s.State, s.Payment.State = contract.StateCompleted, contract.PaymentStateWrittenOff
 
 	case Dismiss:
 		if _, found := s.deadLetter(); !found && s.LapsedAt.IsZero() {
-			return ErrNothingToDismiss
+			return errNothingToDismiss
 		}
 		s.LapsedAt = never
 		for _, letter := range s.DeadLetters {
@@ -51,10 +51,10 @@ func (s *saga) operate(input contract.Message) error {
 
 func (s *saga) erase() error {
 	if !s.State.Finished() {
-		return ErrNotFinished
+		return errNotFinished
 	}
 	if _, found := s.deadLetter(); found {
-		return ErrHasDeadLetter
+		return errHasDeadLetter
 	}
 	s.Order.Order, s.Retry = s.Redacted(), Card{}
 	s.ErasedAt = cmp.Or(s.ErasedAt, s.now)

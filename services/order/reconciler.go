@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/millrace/millrace/pkg/bus"
 	"github.com/millrace/millrace/pkg/contract"
+	"github.com/millrace/millrace/pkg/pg"
 )
 
 func (c Config) reconcileEvery() time.Duration {
@@ -21,7 +24,7 @@ func (d *desk) reconcile(ctx context.Context) error {
 		return err
 	}
 	budget := int(float64(d.NudgeRate) * d.reconcileEvery().Seconds())
-	if lag > d.NudgeAfter { // the first askings have not even left yet
+	if lag > d.NudgeAfter { // the commands to be resent have not even left yet
 		budget /= 20
 	}
 	due, err := d.readDue(ctx, max(budget, 1))
@@ -30,27 +33,22 @@ func (d *desk) reconcile(ctx context.Context) error {
 	}
 
 	// A step each, so that one order that cannot be read holds up no other.
-	results := make(chan error)
+	var steps errgroup.Group
 	for _, id := range due {
-		go func() {
-			results <- d.group.Do(ctx, func(u *unit) { u.orders.Need(id) }, func(u *unit, out *bus.Outbox) error {
+		steps.Go(func() error {
+			return d.group.Do(ctx, func(u *unit) { u.orders.Need(id) }, func(u *unit, out *bus.Outbox) error {
 				return d.attend(u, out, id)
 			})
-		}()
+		})
 	}
-	for range due {
-		if failure := <-results; failure != nil {
-			err = failure
-		}
-	}
-	return err
+	return steps.Wait()
 }
 
 // attend looks at the timers again under the lock, since a replica or an answer may have come first.
 func (d *desk) attend(u *unit, out *bus.Outbox, id contract.OrderID) error {
 	o, _ := u.orders.Get(id)
 	var input contract.Message
-	switch now := clock(); {
+	switch now := pg.Now(); {
 	case reached(o.Timers.Deadline, now):
 		input = Deadline{}
 	case reached(o.Timers.NudgeAt, now):

@@ -14,10 +14,10 @@ const maxRefunds = 100
 
 // Why a refund is refused.
 var (
-	ErrNotCaptured    = errors.New("nothing has been captured for this order")
-	ErrTooManyRefunds = fmt.Errorf("an order takes at most %d refunds", maxRefunds)
-	ErrOverRefund     = errors.New("more than is left to refund")
-	ErrOverRestock    = errors.New("more than is left to restock")
+	errNotCaptured    = errors.New("nothing has been captured for this order")
+	errTooManyRefunds = fmt.Errorf("an order takes at most %d refunds", maxRefunds)
+	errOverRefund     = errors.New("more than is left to refund")
+	errOverRestock    = errors.New("more than is left to restock")
 )
 
 func (s *saga) refund(input contract.Message) error {
@@ -63,11 +63,11 @@ func (s *saga) refund(input contract.Message) error {
 func (o Order) checkRefund(refund contract.Refund) error {
 	switch {
 	case o.Payment.State != contract.PaymentStateCaptured:
-		return ErrNotCaptured
+		return errNotCaptured
 	case refund.AmountMinor > o.Refundable():
-		return fmt.Errorf("%w, which is %d", ErrOverRefund, o.Refundable())
+		return fmt.Errorf("%w, which is %d", errOverRefund, o.Refundable())
 	case len(o.Refunds) >= maxRefunds:
-		return ErrTooManyRefunds
+		return errTooManyRefunds
 	}
 
 	left := contract.Quantities(o.Items())
@@ -81,7 +81,7 @@ func (o Order) checkRefund(refund contract.Refund) error {
 	wanted := contract.Quantities(refund.Restock)
 	for _, item := range refund.Restock {
 		if key := item.SKU.Key(); wanted[key] > left[key] {
-			return fmt.Errorf("%w of %q, which is %d", ErrOverRestock, item.SKU, left[key])
+			return fmt.Errorf("%w of %q, which is %d", errOverRestock, item.SKU, left[key])
 		}
 	}
 	return nil

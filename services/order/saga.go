@@ -7,8 +7,8 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 )
 
-// ErrShipped refuses a cancel that comes too late.
-var ErrShipped = errors.New("the order has shipped, so it can be refunded but not cancelled")
+// errShipped refuses a cancel that comes too late.
+var errShipped = errors.New("the order has shipped, so it can be refunded but not cancelled")
 
 // unanswered stands for the provider's refusal when the customer has let a challenge lie.
 var unanswered = contract.Refusal{Code: "authentication_timed_out", Message: "The customer did not pass 3-D Secure in time."}
@@ -60,7 +60,7 @@ func (s *saga) apply(input contract.Message) error {
 		return s.shipped(input)
 	}
 	if _, ok := input.(CancelRequested); ok && !s.State.Abandoned() {
-		return ErrShipped
+		return errShipped
 	}
 	return contract.ErrNoRule
 }
@@ -167,7 +167,7 @@ func (s *saga) shipped(input contract.Message) error {
 	capturing := s.Payment.State == contract.PaymentStateCapturing
 	switch in := input.(type) {
 	case CancelRequested:
-		return ErrShipped
+		return errShipped
 	case contract.PaymentCaptured:
 		return when(capturing, func() {
 			s.Payment.State, s.Payment.CapturedMinor = contract.PaymentStateCaptured, in.Amount.Minor

@@ -110,20 +110,20 @@ func TestInputsThatAreRefusedOrIgnored(t *testing.T) {
 		input c.Message
 		err   error
 	}{
-		{shipped, CancelRequested{}, ErrShipped},
-		{completed, CancelRequested{}, ErrShipped},
+		{shipped, CancelRequested{}, errShipped},
+		{completed, CancelRequested{}, errShipped},
 		{cancelling, CancelRequested{}, c.ErrNoRule},
 		{confirmed, Deadline{}, c.ErrNoRule},
 		{shipped, Deadline{}, c.ErrNoRule},
 		{after(failed, c.PaymentVoided{Attempt: 1}, Resolve{}), c.PaymentAuthorized{Attempt: 1}, c.ErrNoRule},
 		{after(failed, Resolve{}), c.CaptureFailed{Attempt: 1}, c.ErrNoRule},
-		{shipped, refund("r", 1), ErrNotCaptured},
-		{after(failed, WriteOff{}), refund("r", 1), ErrNotCaptured},
-		{after(completed, refund("r1", 30), refund("r2", 30)), refund("r3", 50), ErrOverRefund},
-		{after(completed, refund("r1", 1, one)), refund("r2", 1, one, one), ErrOverRestock},
-		{completed, Resolve{}, ErrPaymentNotFailed},
-		{shipped, Erase{}, ErrNotFinished},
-		{after(completed, c.MessageDeadLettered{}), Erase{}, ErrHasDeadLetter},
+		{shipped, refund("r", 1), errNotCaptured},
+		{after(failed, WriteOff{}), refund("r", 1), errNotCaptured},
+		{after(completed, refund("r1", 30), refund("r2", 30)), refund("r3", 50), errOverRefund},
+		{after(completed, refund("r1", 1, one)), refund("r2", 1, one, one), errOverRestock},
+		{completed, Resolve{}, errPaymentNotFailed},
+		{shipped, Erase{}, errNotFinished},
+		{after(completed, c.MessageDeadLettered{}), Erase{}, errHasDeadLetter},
 	} {
 		_, _, err := Decide(rule.from, rule.input, noon)
 		assert.ErrorIs(t, err, rule.err, "%s in %s", rule.input.Type(), rule.from.State)
@@ -140,7 +140,7 @@ func TestARefundThatFailsLaterFreesItsAmountButNotItsGoods(t *testing.T) {
 	assert.Equal(t, c.OrderRefundFailed, eventFor(paid.Order, o.Order).Kind)
 	assert.Zero(t, o.Payment.RefundedMinor)
 	assert.EqualValues(t, 100, o.Refundable())
-	assert.ErrorIs(t, o.checkRefund(refund("again", 100, both).Refund), ErrOverRestock)
+	assert.ErrorIs(t, o.checkRefund(refund("again", 100, both).Refund), errOverRestock)
 }
 
 func TestNudgesBackOffUntilAnAnswerComes(t *testing.T) {

@@ -44,7 +44,8 @@ func (c Config) trouble(o Order, waits []wait) (time.Time, func() (reason, advic
 	}
 
 	w, limit := waits[0], c.StuckAfter
-	task, advice := "answer "+string(w.command), "Check that the service is up and its queue is moving. The order is nudged until it answers."
+	task := "answer " + string(w.command)
+	advice := "Check that the service is up and its queue is moving. The order is nudged until it answers."
 	switch w.on {
 	case customer:
 		limit, task, advice = c.StuckAfterCustomer, "pass 3-D Secure", "Send the customer the order's tracking link."

@@ -67,7 +67,8 @@ func (c Config) schedule(before, o Order, input contract.Message, now time.Time)
 	if o.State != before.State {
 		t.StateSince = now
 	}
-	if _, nudged := input.(Nudge); !slices.Equal(waits, before.waits()) {
+	_, nudged := input.(Nudge)
+	if !slices.Equal(waits, before.waits()) {
 		t.WaitingSince, t.Nudges, t.NudgeAt = now, 0, never
 	} else if nudged {
 		t.Nudges, t.NudgeAt = t.Nudges+1, never
@@ -78,13 +79,15 @@ func (c Config) schedule(before, o Order, input contract.Message, now time.Time)
 	} else if t.NudgeAt.IsZero() {
 		t.NudgeAt = now.Add(c.nudgeAfter(waits[0], t.Nudges))
 	}
-	switch t.Deadline = never; {
+	switch {
 	case o.State == contract.StateStockHeld && !t.HoldExpiresAt.IsZero():
 		t.Deadline = t.HoldExpiresAt.Add(c.NudgeAfter) // the sweeper should get there first
 	case o.State.InCheckout():
 		t.Deadline = o.CreatedAt.Add(c.CheckoutDeadline)
 	case o.challenged(): // on an operator's new card, where no hold runs out to end the wait
 		t.Deadline = t.WaitingSince.Add(c.ResolveDeadline)
+	default:
+		t.Deadline = never
 	}
 
 	o.Timers = t

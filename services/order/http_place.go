@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"net/http"
+	"regexp"
+	"strconv"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,8 +18,8 @@ import (
 	"github.com/millrace/millrace/pkg/telemetry"
 )
 
-// place stores the order and its first messages in one transaction. It never
-// calls the broker, so it works while the broker is down.
+// place takes an order, or repeats the answer that its Idempotency-Key got before.
+// It never calls the broker, so it works while the broker is down.
 func (d *desk) place(ctx context.Context, req api.PlaceOrderRequest) (api.PlacedOrder, error) {
 	once, err := idempotency.Identify[placement](ctx, req.Idempotent, api.PlaceOrder.Path, req.Body)
 	if err != nil {
@@ -35,31 +37,10 @@ func (d *desk) place(ctx context.Context, req api.PlaceOrderRequest) (api.Placed
 		defer stop()
 	}
 
-	var o Order
-	var placed placement
-	err = d.group.Do(ctx, func(u *unit) { u.keys.Need(once.Key) }, func(u *unit, out *bus.Outbox) (err error) {
-		var repeated bool
-		if placed, repeated, err = once.Recall(u.keys); repeated {
-			return err
-		}
-		if d.backlog.Load() >= d.MaxBacklog {
-			return pg.Refuse(overloaded())
-		}
-		unplaced := Order{TraceParent: telemetry.TraceParent(ctx)}
-		if o, err = d.advance(u, out, unplaced, Place{fresh}, cause{id: api.CallerOf(ctx).RequestID}); err != nil {
-			return err
-		}
-		if placed.OrderID = o.OrderID; wait == 0 {
-			placed.Shown = new(o.Progress)
-		} else {
-			placed.WaitUntil = clock().Add(wait)
-		}
-		return once.Remember(u.keys, placed)
-	})
+	o, placed, err := d.placeOnce(ctx, once, fresh, wait)
 	if err != nil {
 		return api.PlacedOrder{}, err
 	}
-
 	repeat := placed.OrderID != fresh.OrderID
 	if repeat {
 		var stop func()
@@ -69,6 +50,7 @@ func (d *desk) place(ctx context.Context, req api.PlaceOrderRequest) (api.Placed
 			return api.PlacedOrder{}, err
 		}
 	}
+
 	if placed.Shown == nil {
 		o = d.await(ctx, o, changes, min(time.Until(placed.WaitUntil), wait+repeatPatience), decided)
 		if repeat && !decided(o) && time.Now().Before(placed.WaitUntil) {
@@ -82,11 +64,40 @@ func (d *desk) place(ctx context.Context, req api.PlaceOrderRequest) (api.Placed
 	return api.PlacedOrder{Order: o.Order}, nil
 }
 
+// placeOnce stores the order, its first messages and its key in one transaction.
+// If the key has been used, it stores nothing, and returns only the placement.
+func (d *desk) placeOnce(
+	ctx context.Context, once idempotency.Request[placement], fresh contract.Order, wait time.Duration,
+) (o Order, placed placement, err error) {
+	err = d.group.Do(ctx, func(u *unit) { u.keys.Need(once.Key) }, func(u *unit, out *bus.Outbox) (err error) {
+		var repeated bool
+		if placed, repeated, err = once.Recall(u.keys); repeated {
+			return err
+		}
+		if d.backlog.Load() >= d.MaxBacklog {
+			return pg.Refuse(overloaded())
+		}
+		unplaced := Order{TraceParent: telemetry.TraceParent(ctx)}
+		o, err = d.advance(u, out, unplaced, Place{fresh}, cause{id: api.CallerOf(ctx).RequestID})
+		if err != nil {
+			return err
+		}
+		placed.OrderID = o.OrderID
+		if wait == 0 {
+			placed.Shown = new(o.Progress)
+		} else {
+			placed.WaitUntil = pg.Now().Add(wait)
+		}
+		return once.Remember(u.keys, placed)
+	})
+	return o, placed, err
+}
+
 func (d *desk) newOrder(sent api.NewOrder) (contract.Order, error) {
 	checkout, total, err := check(sent)
 	id := contract.NewID[contract.OrderID]("ord")
 	return contract.Order{
-		OrderID: id, Checkout: checkout, TotalMinor: total, CorrelationID: uuid.NewString(), CreatedAt: clock(),
+		OrderID: id, Checkout: checkout, TotalMinor: total, CorrelationID: uuid.NewString(), CreatedAt: pg.Now(),
 		TrackingURL: d.publicURL + api.TrackingPagePrefix + string(id) + "/" + rand.Text(),
 	}, err
 }
@@ -95,4 +106,16 @@ func overloaded() *api.Problem {
 	problem := api.Refuse(http.StatusServiceUnavailable, "too many checkouts are waiting; this order was not placed")
 	problem.RetryAfter = 5 * time.Second
 	return problem
+}
+
+var waitPreference = regexp.MustCompile(`(?i)(?:^|[,;])\s*wait\s*=\s*"?(\d+)`)
+
+// preferredWait ignores what it does not understand, as RFC 7240 asks.
+func preferredWait(header string) time.Duration {
+	match := waitPreference.FindStringSubmatch(header)
+	if match == nil {
+		return 0
+	}
+	seconds, _ := strconv.Atoi(match[1]) // too large gives the largest
+	return time.Duration(min(seconds, api.MaxWaitSeconds)) * time.Second
 }

@@ -2,44 +2,13 @@ package order
 
 import (
 	"context"
-	"net/http"
 	"strings"
 	"time"
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
+	"github.com/millrace/millrace/pkg/pg"
 )
-
-func notFound(id contract.OrderID) error {
-	return api.Refuse(http.StatusNotFound, "there is no order %.80q", id)
-}
-
-func (d *desk) read(ctx context.Context, id contract.OrderID) (Order, error) {
-	found, err := d.readOrders(ctx, id)
-	if err == nil && len(found) == 0 {
-		err = notFound(id)
-	}
-	return found[id], err
-}
-
-// await follows an order until it is ready or the time is up, and returns it as it then stands.
-func (d *desk) await(ctx context.Context, o Order, changes <-chan Order, limit time.Duration, ready func(Order) bool) Order {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	for !ready(o) {
-		select {
-		case next := <-changes:
-			if next.Version > o.Version {
-				o = next
-			}
-		case <-ctx.Done():
-			return o
-		case <-d.draining:
-			return o
-		}
-	}
-	return o
-}
 
 // view is the snapshot, with whether it is stuck as of now.
 func (d *desk) view(o Order, now time.Time) contract.Order {
@@ -54,7 +23,7 @@ func (d *desk) get(ctx context.Context, req api.GetOrderRequest) (contract.Order
 		defer stop()
 		o = d.await(ctx, o, changes, api.MinVersionWait, func(o Order) bool { return o.Version >= req.MinVersion })
 	}
-	return d.view(o, clock()), err
+	return d.view(o, pg.Now()), err
 }
 
 func (d *desk) listStuck(ctx context.Context, req api.ListOrdersRequest) (list api.OrderList, err error) {
@@ -64,7 +33,7 @@ func (d *desk) listStuck(ctx context.Context, req api.ListOrdersRequest) (list a
 	if err := req.CheckIDCursor("ord"); err != nil {
 		return list, err
 	}
-	now := clock()
+	now := pg.Now()
 	found, err := d.readStuck(ctx, req, now)
 	found, list.More = api.Paginate(found, req.Limit, cursorOf)
 	for _, o := range found {
@@ -89,7 +58,7 @@ func (d *desk) listRecords(ctx context.Context, req api.ListOrderRecordsRequest)
 			found = append(found, byID[req.OrderID])
 		}
 	}
-	now := clock()
+	now := pg.Now()
 	for _, o := range found {
 		record := api.OrderRecord{Order: d.view(o, now)}
 		for _, command := range o.Awaiting() {
@@ -109,7 +78,7 @@ func (d *desk) listChanges(ctx context.Context, req api.ListOrderChangesRequest)
 		}
 		after.OrderID = contract.OrderID(id)
 	}
-	changes, err := d.readChanges(ctx, after, req.To, req.Limit+1)
+	changes, err := d.readChangeLog(ctx, after, req.To, req.Limit+1)
 	list.Changes, list.More = api.Paginate(changes, req.Limit, func(c api.OrderChange) string {
 		return c.UpdatedAt.Format(time.RFC3339Nano) + " " + string(c.OrderID)
 	})

@@ -2,7 +2,6 @@ package fulfilment
 
 import (
 	"context"
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -13,19 +12,6 @@ import (
 
 // endOfTime stands in for an opened_before that was not given.
 var endOfTime = time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC)
-
-func (d *dock) get(ctx context.Context, req api.FulfilmentRequest) (api.Fulfilment, error) {
-	found, err := fulfilments.Read(ctx, d.db, req.FulfilmentID)
-	f := found[req.FulfilmentID]
-	if err == nil && !f.opened() {
-		err = notFound(req.FulfilmentID)
-	}
-	return f.Fulfilment, err
-}
-
-func notFound(id contract.FulfilmentID) *api.Problem {
-	return api.Refuse(http.StatusNotFound, "there is no fulfilment %.80s", id)
-}
 
 func (d *dock) list(ctx context.Context, q api.ListFulfilmentsRequest) (list api.FulfilmentList, _ error) {
 	after, err := parseCursor(q.Cursor)

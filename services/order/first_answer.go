@@ -3,8 +3,6 @@ package order
 import (
 	"context"
 	"net/http"
-	"regexp"
-	"strconv"
 	"time"
 
 	"github.com/millrace/millrace/pkg/api"
@@ -39,7 +37,8 @@ func (p placement) progress(now contract.Progress) contract.Progress {
 }
 
 func stillWaiting() *api.Problem {
-	problem := api.Refuse(http.StatusConflict, "the first request with this Idempotency-Key is still waiting for checkout; send this again")
+	problem := api.Refuse(http.StatusConflict,
+		"the first request with this Idempotency-Key is still waiting for checkout; send this again")
 	problem.RetryAfter = time.Second
 	return problem
 }
@@ -61,16 +60,4 @@ func (d *desk) settleAnswer(ctx context.Context, once idempotency.Request[placem
 		return ours.Shown
 	}
 	return first.Shown
-}
-
-var waitPreference = regexp.MustCompile(`(?i)(?:^|[,;])\s*wait\s*=\s*"?(\d+)`)
-
-// preferredWait ignores what it does not understand, as RFC 7240 asks.
-func preferredWait(header string) time.Duration {
-	match := waitPreference.FindStringSubmatch(header)
-	if match == nil {
-		return 0
-	}
-	seconds, _ := strconv.Atoi(match[1]) // too large gives the largest
-	return time.Duration(min(seconds, api.MaxWaitSeconds)) * time.Second
 }

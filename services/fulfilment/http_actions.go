@@ -39,24 +39,12 @@ func (d *dock) perform(ctx context.Context, id contract.FulfilmentID, input cont
 // bulk is one step, so that after a failure none of its actions has happened, or all have.
 func (d *dock) bulk(ctx context.Context, req api.BulkFulfilmentsRequest) (api.FulfilmentResults, error) {
 	actions := req.Body.Actions
-	inputs := make([]contract.Message, len(actions))
-	for i, a := range actions {
-		switch {
-		case a.Action != api.ActionShip && a.Parcel != api.Parcel{}:
-			return api.FulfilmentResults{}, api.Invalid(fmt.Sprintf("actions[%d]", i), "only ship takes a carrier or a tracking_number")
-		case a.Action != api.ActionCancel && a.Reason != "":
-			return api.FulfilmentResults{}, api.Invalid(fmt.Sprintf("actions[%d].reason", i), "only cancel takes a reason")
-		case a.Action == api.ActionAccept:
-			inputs[i] = Accept{}
-		case a.Action == api.ActionShip:
-			inputs[i] = Ship(a.Parcel)
-		default:
-			inputs[i] = Cancel(a.Cancellation)
-		}
+	inputs, err := inputsOf(actions)
+	if err != nil {
+		return api.FulfilmentResults{}, err
 	}
-
 	results := make([]api.FulfilmentResult, len(actions))
-	err := d.group.Do(ctx, func(u *unit) {
+	err = d.group.Do(ctx, func(u *unit) {
 		for _, a := range actions {
 			u.Need(a.FulfilmentID)
 		}
@@ -73,6 +61,25 @@ func (d *dock) bulk(ctx context.Context, req api.BulkFulfilmentsRequest) (api.Fu
 		return nil
 	})
 	return api.FulfilmentResults{Results: results}, err
+}
+
+func inputsOf(actions []api.FulfilmentStep) ([]contract.Message, error) {
+	inputs := make([]contract.Message, len(actions))
+	for i, a := range actions {
+		switch {
+		case a.Action != api.ActionShip && a.Parcel != api.Parcel{}:
+			return nil, api.Invalid(fmt.Sprintf("actions[%d]", i), "only ship takes a carrier or a tracking_number")
+		case a.Action != api.ActionCancel && a.Reason != "":
+			return nil, api.Invalid(fmt.Sprintf("actions[%d].reason", i), "only cancel takes a reason")
+		case a.Action == api.ActionAccept:
+			inputs[i] = Accept{}
+		case a.Action == api.ActionShip:
+			inputs[i] = Ship(a.Parcel)
+		default:
+			inputs[i] = Cancel(a.Cancellation)
+		}
+	}
+	return inputs, nil
 }
 
 // act applies one action, and turns the rules' refusal into the API's.

@@ -1,0 +1,29 @@
+package order
+
+import (
+	"errors"
+	"time"
+
+	"github.com/millrace/millrace/pkg/service"
+)
+
+// Config is the service's settings.
+type Config struct {
+	NudgeAfter          time.Duration `env:"NUDGE_AFTER" envDefault:"30s" help:"How long an order waits for an answer before it asks again. The wait doubles with each nudge, up to 16 times this; for the warehouse it runs from 4 to 128 times."`
+	NudgeRate           int           `env:"NUDGE_RATE" envDefault:"200" help:"The most orders a second that one replica's reconciler attends to."`
+	CheckoutDeadline    time.Duration `env:"CHECKOUT_DEADLINE" envDefault:"30m" help:"How long an order may wait for its stock to be held. After that, the hold's own expiry is the deadline."`
+	ResolveDeadline     time.Duration `env:"RESOLVE_DEADLINE" envDefault:"24h" help:"How long the customer has to pass 3-D Secure on a card that an operator gave. Then the order is PAYMENT_FAILED again."`
+	StuckAfter          time.Duration `env:"STUCK_AFTER" envDefault:"5m" help:"How long an order may wait for a service before it is listed as stuck."`
+	StuckAfterCustomer  time.Duration `env:"STUCK_AFTER_CUSTOMER" envDefault:"1h" help:"The same, for a customer's 3-D Secure."`
+	StuckAfterWarehouse time.Duration `env:"STUCK_AFTER_WAREHOUSE" envDefault:"72h" help:"The same, for the warehouse to ship or cancel."`
+	MaxBacklog          int64         `env:"MAX_BACKLOG" envDefault:"25000" help:"While this many checkouts are undecided, new orders get 503 with Retry-After."`
+}
+
+// Validate refuses settings that would stop the reconciler or checkout.
+func (c Config) Validate() error {
+	return errors.Join(
+		service.Positive("NUDGE_AFTER", c.NudgeAfter), service.Positive("NUDGE_RATE", c.NudgeRate),
+		service.Positive("CHECKOUT_DEADLINE", c.CheckoutDeadline), service.Positive("STUCK_AFTER", c.StuckAfter),
+		service.Positive("RESOLVE_DEADLINE", c.ResolveDeadline), service.Positive("MAX_BACKLOG", c.MaxBacklog),
+	)
+}

@@ -1,0 +1,97 @@
+package order
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/millrace/millrace/pkg/api"
+	"github.com/millrace/millrace/pkg/contract"
+	"github.com/millrace/millrace/pkg/pg"
+)
+
+func (d *desk) readOrders(ctx context.Context, ids ...contract.OrderID) (map[contract.OrderID]Order, error) {
+	return orders.Read(ctx, d.db, ids...)
+}
+
+// readChanged reads those of the watched orders that another replica has changed.
+func (d *desk) readChanged(ctx context.Context, ids ...contract.OrderID) (map[contract.OrderID]Order, error) {
+	known := make([]int, len(ids))
+	for i, id := range ids {
+		known[i] = d.watcher.Latest(id).Version
+	}
+	changed, err := pg.Values[contract.OrderID](ctx, d.db, `
+		SELECT order_id FROM unnest($1::text[], $2::int[]) AS watched (order_id, known) JOIN orders USING (order_id)
+		WHERE version > known`, ids, known)
+	if err != nil || len(changed) == 0 {
+		return nil, err
+	}
+	return d.readOrders(ctx, changed...)
+}
+
+func (d *desk) readDue(ctx context.Context, limit int) ([]contract.OrderID, error) {
+	return pg.Values[contract.OrderID](ctx, d.db,
+		`SELECT order_id FROM orders WHERE due_at <= $1 ORDER BY due_at LIMIT $2`, pg.Now(), limit)
+}
+
+// readStuck goes by stuck_at, so the list is right even if the reconciler is behind.
+func (d *desk) readStuck(ctx context.Context, q api.ListOrdersRequest, now time.Time) ([]Order, error) {
+	return pg.Records[Order](ctx, d.db, `
+		WITH stuck AS MATERIALIZED (SELECT order_id, state, record FROM orders WHERE stuck_at <= $1)
+		SELECT record FROM stuck
+		WHERE ($2 = '' OR order_id < $2) AND ($3 = '' OR state = $3)
+			AND ($4 = '' OR record::json -> 'order' ->> 'customer_id' = $4)
+			AND ($5 = '' OR lower(record::json -> 'order' ->> 'email') = lower($5))
+			AND ($6 = '' OR record::json -> 'order' ->> 'reference' = $6)
+		ORDER BY order_id DESC LIMIT $7`, now, q.Cursor, q.State, q.CustomerID, q.Email, q.Reference, q.Limit+1)
+}
+
+func (d *desk) readAfter(ctx context.Context, page api.Page) ([]Order, error) {
+	return pg.Records[Order](ctx, d.db,
+		`SELECT record FROM orders WHERE order_id > $1 ORDER BY order_id LIMIT $2`, page.Cursor, page.Limit+1)
+}
+
+func (d *desk) readChangeLog(ctx context.Context, after api.OrderChange, to time.Time, limit int) ([]api.OrderChange, error) {
+	rows, _ := d.db.Query(ctx, `
+		SELECT order_id, version, updated_at, state, has_email, has_refunds FROM orders
+		WHERE updated_at >= $1 AND updated_at < $3 AND (updated_at, order_id) > ($1, $2)
+		ORDER BY updated_at, order_id LIMIT $4`, after.UpdatedAt, after.OrderID, to, limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[api.OrderChange])
+}
+
+// count gives every state, the empty ones too.
+func (d *desk) count(ctx context.Context, _ api.None) (api.OrderCounts, error) {
+	counts := api.OrderCounts{Orders: map[contract.OrderState]api.StateCount{}}
+	for _, state := range contract.OrderStates() {
+		counts.Orders[state] = api.StateCount{}
+	}
+	now := pg.Now()
+	rows, _ := d.db.Query(ctx, `
+		SELECT state, count,
+			coalesce((SELECT min(state_since) FROM orders WHERE orders.state = order_counts.state), $1),
+			(SELECT count(*) FROM orders WHERE stuck_at <= $1)
+		FROM order_counts`, now)
+	var state contract.OrderState
+	var n int
+	var oldest time.Time
+	_, err := pgx.ForEachRow(rows, []any{&state, &n, &oldest, &counts.Stuck}, func() error {
+		counts.Orders[state] = api.StateCount{Count: n, OldestSeconds: max(now.Sub(oldest), 0).Seconds()}
+		return nil
+	})
+	if err != nil {
+		return counts, fmt.Errorf("count the orders: %w", err)
+	}
+	return counts, nil
+}
+
+func (d *desk) measureBacklog(ctx context.Context) error {
+	var undecided int64
+	err := d.db.QueryRow(ctx,
+		`SELECT coalesce(sum(count), 0) FROM order_counts WHERE state IN ('PENDING', 'STOCK_HELD')`).Scan(&undecided)
+	if err == nil {
+		d.backlog.Store(undecided)
+	}
+	return err
+}
