@@ -33,7 +33,8 @@ func (b *Bus) resumeTrace(ctx context.Context, a *arrival) trace.Span {
 		"outbox and broker", trace.WithTimestamp(a.OccurredAt), trace.WithSpanKind(trace.SpanKindProducer))
 	transit.End()
 	ctx, span := b.cfg.Tracer.Start(ctx, "handle "+string(a.EventType), trace.WithSpanKind(trace.SpanKindConsumer),
-		trace.WithAttributes(attribute.String("order_id", string(a.OrderID)), attribute.String("correlation_id", a.CorrelationID)))
+		trace.WithAttributes(attribute.String("order_id", string(a.OrderID))),
+		trace.WithAttributes(attribute.String("correlation_id", a.CorrelationID)))
 	a.Cause.TraceParent = telemetry.TraceParent(ctx)
 	return span
 }

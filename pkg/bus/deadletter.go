@@ -3,6 +3,7 @@ package bus
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -85,7 +86,8 @@ func (a *arrival) clearLetter(out *Outbox) error {
 // notify says nothing if there is no order to tell, or if the subject is itself
 // a notice, which could go round for ever.
 func (a *arrival) notify(out *Outbox, notice contract.Message) error {
-	if !a.OrderID.Valid() || a.EventType == (contract.MessageDeadLettered{}).Type() || a.EventType == (contract.DeadLetterCleared{}).Type() {
+	notices := []contract.Type{contract.MessageDeadLettered{}.Type(), contract.DeadLetterCleared{}.Type()}
+	if !a.OrderID.Valid() || slices.Contains(notices, a.EventType) {
 		return nil
 	}
 	return out.Send(a.OrderID, contract.Origin{

@@ -10,6 +10,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/pg"
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 // outagePause is how often a database that is down is tried again.
@@ -60,7 +61,8 @@ func (g *Group[U]) dedupe(msg *message.Message, need func(U, Delivery), next mes
 	}
 	apply := func(f *frame[U]) error {
 		for _, a := range p.arrivals {
-			if a.result = duplicate; f.inbox.claim(a.EventID) {
+			a.result = duplicate
+			if f.inbox.claim(a.EventID) {
 				a.result = handled
 			}
 			if err := a.clearLetter(&f.outbox); err != nil {
@@ -93,6 +95,6 @@ func waitOutOutage(ctx context.Context, try func() error) error {
 		if !pg.IsOutage(err) {
 			return err
 		}
-		pause(ctx, outagePause)
+		_ = wait.For(ctx, outagePause)
 	}
 }

@@ -34,13 +34,9 @@ func (i *Inspector) Do(ctx context.Context, use func(*amqp091.Channel) error) (e
 	case <-ctx.Done():
 		return fmt.Errorf("wait for the broker: %w", ctx.Err())
 	}
-	if s != nil {
-		select {
-		case <-s.ended:
-			go s.close()
-			s = nil
-		default:
-		}
+	if s != nil && s.hasEnded() {
+		go s.close()
+		s = nil
 	}
 	if s == nil {
 		if s, err = i.dialer.dial(ctx, func(*session) error { return nil }); err != nil {

@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"bytes"
 	"sync/atomic"
 	"time"
 
@@ -38,7 +39,10 @@ type lane struct {
 }
 
 func newLanes() [2]*lane {
-	return [2]*lane{{name: promptLane, committed: make(chan struct{}, 1)}, {name: followerLane, committed: make(chan struct{}, 1)}}
+	return [2]*lane{
+		{name: promptLane, committed: make(chan struct{}, 1)},
+		{name: followerLane, committed: make(chan struct{}, 1)},
+	}
 }
 
 func (l *lane) serves(consumer contract.Service) bool {
@@ -52,9 +56,20 @@ func (l *lane) wake() {
 	}
 }
 
+// noteBatch is told of each batch that is read, and whether it is as large as a batch gets.
+func (l *lane) noteBatch(lines []byte, full bool) {
+	if full {
+		l.behind.Store(true)
+	}
+	if l.name == followerLane {
+		l.sent.Add(int64(bytes.Count(lines, []byte("\n"))) + 1)
+	}
+}
+
 func (l *lane) linger() time.Duration {
 	perSecond := float64(l.sent.Swap(0)) / time.Since(l.lingeredAt).Seconds()
-	if l.lingeredAt = time.Now(); perSecond > rushPerSecond {
+	l.lingeredAt = time.Now()
+	if perSecond > rushPerSecond {
 		return rushLinger
 	}
 	return linger

@@ -49,11 +49,13 @@ func (b *Bus) count(a *arrival, result outcome) {
 		level = slog.LevelInfo
 	}
 	if result != deadLettered && b.cfg.Log.Enabled(ctx, level) {
-		b.cfg.Log.Log(ctx, level, "took a message", "order_id", a.OrderID, "correlation_id", a.CorrelationID, "event_type", a.EventType, "outcome", result)
+		b.cfg.Log.Log(ctx, level, "took a message",
+			"order_id", a.OrderID, "correlation_id", a.CorrelationID, "event_type", a.EventType, "outcome", result)
 	}
 }
 
-var outboxLagDesc = prometheus.NewDesc("millrace_outbox_lag_seconds", "Age of the oldest outbox row that the broker has not confirmed.", nil, nil)
+var outboxLagDesc = prometheus.NewDesc("millrace_outbox_lag_seconds",
+	"Age of the oldest outbox row that the broker has not confirmed.", nil, nil)
 
 // outboxCollector reports nothing while the database is down, rather than a reassuring zero.
 type outboxCollector struct{ bus *Bus }

@@ -1,13 +1,11 @@
 package bus
 
 import (
-	"bytes"
 	"database/sql"
 	"fmt"
 
-	"github.com/ThreeDotsLabs/watermill/message"
-
 	wsql "github.com/ThreeDotsLabs/watermill-sql/v3/pkg/sql"
+	"github.com/ThreeDotsLabs/watermill/message"
 )
 
 const (
@@ -28,7 +26,10 @@ func (t outboxTable) InsertQuery(_ string, rows message.Messages) (wsql.Query, e
 	for i, row := range rows {
 		envelopes[i] = row.Payload
 	}
-	return wsql.Query{Query: `INSERT INTO outbox (lane, envelopes) SELECT $1, unnest($2::bytea[])`, Args: []any{t.lane.name, envelopes}}, nil
+	return wsql.Query{
+		Query: `INSERT INTO outbox (lane, envelopes) SELECT $1, unnest($2::bytea[])`,
+		Args:  []any{t.lane.name, envelopes},
+	}, nil
 }
 
 // SelectQuery returns a whole batch as one row, so that its confirms are awaited
@@ -56,10 +57,7 @@ func (t outboxTable) UnmarshalMessage(row wsql.Scanner) (wsql.Row, error) {
 	if err := row.Scan(&count, &ids, &lines); err != nil {
 		return wsql.Row{}, fmt.Errorf("read a batch: %w", err)
 	}
-	t.lane.sent.Add(int64(bytes.Count(lines, []byte("\n"))) + 1)
-	if count == maxBatchRows || len(lines) >= maxBatchBytes {
-		t.lane.behind.Store(true)
-	}
+	t.lane.noteBatch(lines, count == maxBatchRows || len(lines) >= maxBatchBytes)
 	// The offset only has to be other than zero.
 	return wsql.Row{Offset: count, Msg: message.NewMessage("", lines), ExtraData: map[string]any{rowIDs: ids}}, nil
 }
@@ -67,7 +65,10 @@ func (t outboxTable) UnmarshalMessage(row wsql.Scanner) (wsql.Row, error) {
 // AckMessageQuery deletes exactly what was sent. "Up to this ID" would take a
 // row whose transaction committed late.
 func (t outboxTable) AckMessageQuery(_ string, batch wsql.Row, _ string) wsql.Query {
-	return wsql.Query{Query: `DELETE FROM outbox WHERE lane = $1 AND id = ANY($2::text::bigint[])`, Args: []any{t.lane.name, batch.ExtraData[rowIDs]}}
+	return wsql.Query{
+		Query: `DELETE FROM outbox WHERE lane = $1 AND id = ANY($2::text::bigint[])`,
+		Args:  []any{t.lane.name, batch.ExtraData[rowIDs]},
+	}
 }
 
 func (outboxTable) SubscribeIsolationLevel() sql.IsolationLevel { return sql.LevelReadCommitted }

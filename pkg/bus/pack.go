@@ -28,12 +28,11 @@ func (p packer) Publish(_ string, batches ...*message.Message) error {
 	for _, batch := range batches {
 		for queue, packs := range packByQueue(batch.Payload, p.lane) {
 			confirms.Go(func() error {
-				for _, pack := range packs {
-					if err := p.Publisher.Publish(queue, message.NewMessageWithContext(batch.Context(), "", pack.body())); err != nil {
-						return err
-					}
+				messages := make([]*message.Message, len(packs))
+				for i, pack := range packs {
+					messages[i] = message.NewMessageWithContext(batch.Context(), "", pack.body())
 				}
-				return nil
+				return p.Publisher.Publish(queue, messages...)
 			})
 		}
 	}

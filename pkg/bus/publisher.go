@@ -2,11 +2,12 @@ package bus
 
 import (
 	"context"
-	"time"
 
 	"github.com/ThreeDotsLabs/watermill"
 	"github.com/ThreeDotsLabs/watermill-amqp/v3/pkg/amqp"
 	"github.com/ThreeDotsLabs/watermill/message"
+
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 // publishChannels is how many confirms can be awaited at once.
@@ -15,19 +16,19 @@ const publishChannels = 8
 // publisher publishes with confirms, and outlasts any broker outage: a publish
 // ends only when it is confirmed, or when the message's context does.
 type publisher struct {
-	dialer  *dialer
-	timeout time.Duration
-	// current holds the open line, or nil. Taking from it is a lock that a context can end.
-	current chan *line
+	dialer *dialer
+	// current holds the open link, or nil. Taking from it is a lock that a context can end.
+	current chan *link
 }
 
-type line struct {
+// link is a session that is set up for publishing.
+type link struct {
 	*session
 	publisher *amqp.Publisher
 }
 
 func newPublisher(d *dialer) *publisher {
-	p := &publisher{dialer: d, timeout: brokerTimeout, current: make(chan *line, 1)}
+	p := &publisher{dialer: d, current: make(chan *link, 1)}
 	p.current <- nil
 	return p
 }
@@ -40,9 +41,7 @@ func (p *publisher) Publish(topic string, messages ...*message.Message) error {
 			if err != nil {
 				return err
 			}
-			watchdog := time.AfterFunc(p.timeout, l.cut)
-			err = l.publisher.Publish(topic, msg)
-			watchdog.Stop()
+			err = l.within(brokerTimeout, func() error { return l.publisher.Publish(topic, msg) })
 			if err == nil {
 				break
 			}
@@ -50,14 +49,14 @@ func (p *publisher) Publish(topic string, messages ...*message.Message) error {
 				p.dialer.log.Warn("a publish was not confirmed; reconnecting", "queue", topic, "error", err)
 				l.cut()
 			}
-			pause(msg.Context(), redialPause)
+			_ = wait.For(msg.Context(), redialPause)
 		}
 	}
 	return nil
 }
 
-// open returns a live line, dialling if there is none.
-func (p *publisher) open(ctx context.Context) (l *line, err error) {
+// open returns a live link, dialling if there is none.
+func (p *publisher) open(ctx context.Context) (l *link, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -68,14 +67,12 @@ func (p *publisher) open(ctx context.Context) (l *line, err error) {
 		return nil, ctx.Err()
 	}
 	if l != nil {
-		select {
-		case <-l.ended:
-			go l.retire()
-		default:
+		if !l.hasEnded() {
 			return l, nil
 		}
+		go l.retire()
 	}
-	fresh := &line{}
+	fresh := &link{}
 	fresh.session, err = p.dialer.dial(ctx, func(s *session) (err error) {
 		fresh.publisher, err = amqp.NewPublisherWithConnection(s.config(), watermill.NopLogger{}, s.conn)
 		return err
@@ -87,10 +84,8 @@ func (p *publisher) open(ctx context.Context) (l *line, err error) {
 }
 
 // retire closes the pool first, which frees any publish that waits for a leaked channel.
-func (l *line) retire() {
-	watchdog := time.AfterFunc(time.Second, l.cut)
-	defer watchdog.Stop()
-	_ = l.publisher.Close()
+func (l *link) retire() {
+	_ = l.within(closeTimeout, l.publisher.Close)
 	l.close()
 }
 

@@ -9,6 +9,8 @@ import (
 	"github.com/ThreeDotsLabs/watermill"
 	"github.com/ThreeDotsLabs/watermill-amqp/v3/pkg/amqp"
 	"github.com/ThreeDotsLabs/watermill/message"
+
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 // subscriptions is how many packs are in hand at once. A watermill-amqp
@@ -39,7 +41,7 @@ func (s *subscriber) Subscribe(ctx context.Context, queue string) (<-chan *messa
 		defer close(out)
 		for ctx.Err() == nil {
 			s.consume(ctx, queue, out)
-			pause(ctx, redialPause)
+			_ = wait.For(ctx, redialPause)
 		}
 	}()
 	return out, nil
@@ -60,10 +62,10 @@ func (s *subscriber) consume(ctx context.Context, queue string, out chan<- *mess
 	defer func() {
 		s.consuming.Store(false)
 		cancel()
-		watchdog := time.AfterFunc(time.Second, session.cut)
-		defer watchdog.Stop()
-		_ = packs.Close()
-		workers.Wait()
+		_ = session.within(closeTimeout, func() error {
+			defer workers.Wait()
+			return packs.Close()
+		})
 		session.close()
 	}()
 
@@ -98,7 +100,7 @@ func (s *subscriber) take(ctx context.Context, queue string, pack *message.Messa
 	if s.unpack(ctx, queue, pack, out) {
 		pack.Ack()
 	} else if ctx.Err() == nil {
-		pause(ctx, time.Second) // a quorum queue redelivers at once, and counts it
+		_ = wait.For(ctx, time.Second) // a quorum queue redelivers at once, and counts it
 		pack.Nack()
 	}
 }

@@ -34,7 +34,8 @@ func DeclareTopology(ch *amqp091.Channel) error {
 	err := errors.Join(
 		ch.ExchangeDeclare(unroutableExchange, amqp091.ExchangeFanout, true, false, false, false, nil),
 		declareQueue(ch, unroutableExchange, UnroutableQueue, keepForEver),
-		ch.ExchangeDeclare(Exchange, amqp091.ExchangeDirect, true, false, false, false, amqp091.Table{"alternate-exchange": unroutableExchange}),
+		ch.ExchangeDeclare(Exchange, amqp091.ExchangeDirect, true, false, false, false,
+			amqp091.Table{"alternate-exchange": unroutableExchange}),
 	)
 	for _, service := range contract.Consumers() {
 		if err != nil {

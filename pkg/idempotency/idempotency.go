@@ -66,7 +66,8 @@ func Identify[Answer, Body any](ctx context.Context, header api.Idempotent, targ
 	case strings.TrimSpace(key) == "":
 		return Request[Answer]{}, api.Refuse(http.StatusBadRequest, "the Idempotency-Key header is required")
 	case !utf8.ValidString(key) || utf8.RuneCountInString(key) > maxKeyLength:
-		return Request[Answer]{}, api.Refuse(http.StatusBadRequest, "Idempotency-Key must be text of at most %d characters", maxKeyLength)
+		return Request[Answer]{}, api.Refuse(http.StatusBadRequest,
+			"Idempotency-Key must be text of at most %d characters", maxKeyLength)
 	}
 
 	content, err := codec.Marshal(body)

@@ -45,14 +45,6 @@ func sqlState(err error) string {
 	return ""
 }
 
-// Refuse marks err as a step's verdict, reached without changing anything. The
-// rest of its group commits undisturbed, and then the step's caller gets err.
-func Refuse(err error) error { return refusal{err} }
-
-type refusal struct{ error }
-
-func (r refusal) Unwrap() error { return r.error }
-
 // IsTurnedAway reports that the server is up, but refused the role, has no such
 // database, or showed a certificate that is not trusted.
 func IsTurnedAway(err error) bool {

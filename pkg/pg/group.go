@@ -146,3 +146,11 @@ func (g *Group[U]) commit(steps []*step[U]) error {
 		return unit.Save(tx)
 	})
 }
+
+// Refuse marks err as a step's verdict, reached without changing anything. The
+// rest of its group commits undisturbed, and then the step's caller gets err.
+func Refuse(err error) error { return refusal{err} }
+
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }

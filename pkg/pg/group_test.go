@@ -128,19 +128,3 @@ func TestGroup(t *testing.T) {
 		assert.Equal(t, []string{"aged1", "aged2"}, left)
 	})
 }
-
-func TestMigrationsAreSafeToRunAtOnceAndAnotherSchemaIsRefused(t *testing.T) {
-	t.Parallel()
-	url := testbed.Database(t)
-	db, old, current := open(t, url), schema(createCounters), schema(createCounters, `ALTER TABLE counters ADD note text`)
-	require.ErrorContains(t, current.Check(t.Context(), db), "at version 0 and this binary needs 2: run `millrace migrate`")
-
-	var all sync.WaitGroup
-	for range 3 {
-		own := open(t, url)
-		all.Go(func() { assert.NoError(t, current.Migrate(t.Context(), own)) })
-	}
-	all.Wait()
-	assert.NoError(t, current.Check(t.Context(), db))
-	assert.ErrorContains(t, old.Check(t.Context(), db), "at version 2, newer than this binary's 1")
-}

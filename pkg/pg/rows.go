@@ -25,7 +25,9 @@ type Rows[K ~string, R any] struct {
 
 // Rows starts an empty set of the table's records.
 func (t *Table[K, R]) Rows() *Rows[K, R] {
-	return &Rows[K, R]{table: t, needed: map[K]struct{}{}, loaded: map[K]R{}, places: map[K]pgtype.TID{}, changed: map[K]R{}}
+	return &Rows[K, R]{
+		table: t, needed: map[K]struct{}{}, loaded: map[K]R{}, places: map[K]pgtype.TID{}, changed: map[K]R{},
+	}
 }
 
 // Need asks Load for these records. A key that was made just now need not be asked for.

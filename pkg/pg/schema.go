@@ -99,13 +99,15 @@ func (s Schema) Check(ctx context.Context, pool *pgxpool.Pool) error {
 		return nil
 	}
 
+	const newerAndNotAdditive = `SELECT EXISTS (
+		SELECT version_id FROM %[1]s WHERE version_id > $1 EXCEPT SELECT version_id FROM %[1]s_additive)`
 	var unusable bool
-	err = pool.QueryRow(ctx, fmt.Sprintf(`SELECT EXISTS (
-		SELECT version_id FROM %s WHERE version_id > $1 EXCEPT SELECT version_id FROM %[1]s_additive)`, s.VersionTable), want).Scan(&unusable)
-	if err != nil {
+	if err := pool.QueryRow(ctx, fmt.Sprintf(newerAndNotAdditive, s.VersionTable), want).Scan(&unusable); err != nil {
 		return fmt.Errorf("read which migrations are additive: %w", err)
-	} else if unusable {
-		return fmt.Errorf("the schema is at version %d, newer than this binary's %d: run the release that migrated it, or a later one", have, want)
+	}
+	if unusable {
+		return fmt.Errorf("the schema is at version %d, newer than this binary's %d: "+
+			"run the release that migrated it, or a later one", have, want)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package pg_test
 
 import (
+	"sync"
 	"testing"
 	"testing/fstest"
 
@@ -31,4 +32,20 @@ func TestAnOlderBinaryStartsAfterAdditiveMigrationsAndNoOthers(t *testing.T) {
 	require.NoError(t, fourth.Migrate(t.Context(), db))
 	assert.NoError(t, third.Check(t.Context(), db))
 	assert.ErrorContains(t, second.Check(t.Context(), db), "at version 4, newer than this binary's 2")
+}
+
+func TestMigrationsAreSafeToRunAtOnceAndAnotherSchemaIsRefused(t *testing.T) {
+	t.Parallel()
+	url := testbed.Database(t)
+	db, old, current := open(t, url), schema(createCounters), schema(createCounters, `ALTER TABLE counters ADD note text`)
+	require.ErrorContains(t, current.Check(t.Context(), db), "at version 0 and this binary needs 2: run `millrace migrate`")
+
+	var all sync.WaitGroup
+	for range 3 {
+		own := open(t, url)
+		all.Go(func() { assert.NoError(t, current.Migrate(t.Context(), own)) })
+	}
+	all.Wait()
+	assert.NoError(t, current.Check(t.Context(), db))
+	assert.ErrorContains(t, old.Check(t.Context(), db), "at version 2, newer than this binary's 1")
 }

@@ -87,12 +87,17 @@ func (t *Table[K, R]) scan(rows pgx.Rows, into map[K]R, places map[K]pgtype.TID)
 	var key string
 	var raw pgtype.DriverBytes
 	var place pgtype.TID
-	_, err := pgx.ForEachRow(rows, []any{&key, &raw, &place}[:len(rows.FieldDescriptions())], func() error {
+	targets := []any{&key, &raw}
+	if places != nil {
+		targets = append(targets, &place)
+	}
+	_, err := pgx.ForEachRow(rows, targets, func() error {
 		var record R
 		if err := codec.Unmarshal(raw, &record); err != nil {
 			return fmt.Errorf("decode %s row %q: %w", t.name, key, err)
 		}
-		if into[K(key)] = record; places != nil {
+		into[K(key)] = record
+		if places != nil {
 			places[K(key)] = place
 		}
 		return nil

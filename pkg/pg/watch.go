@@ -44,7 +44,8 @@ func (w *Watcher[K, V]) Watch(key K) (values <-chan V, stop func()) {
 	return c, func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if w.watches[key] = slices.DeleteFunc(w.watches[key], func(other chan V) bool { return other == c }); len(w.watches[key]) == 0 {
+		w.watches[key] = slices.DeleteFunc(w.watches[key], func(other chan V) bool { return other == c })
+		if len(w.watches[key]) == 0 {
 			delete(w.watches, key)
 			delete(w.latest, key)
 		}

@@ -9,7 +9,7 @@
 //	func wire(rt *service.Runtime, cfg Config) error {
 //		inv := &inventory{group: bus.NewGroup(rt.Bus, newUnit)}
 //		inv.group.Consume(need, inv.handle)
-//		api.GetStock.Serve(rt.API, inv.getStock)
+//		inv.routes(rt.API)
 //		rt.Every("sweep", time.Second, inv.sweep)
 //		return nil
 //	}

@@ -58,7 +58,8 @@ func (rt *Runtime) handler(tracing trace.TracerProvider) http.Handler {
 	rt.Mux.Handle("GET /metrics", promhttp.HandlerFor(rt.Metrics, promhttp.HandlerOpts{}))
 	routes := rt.Guard(rt.Mux)
 	if rt.Shared.OTLPEndpoint != "" {
-		routes = otelhttp.NewHandler(routes, "", otelhttp.WithTracerProvider(tracing), otelhttp.WithPropagators(propagation.TraceContext{}),
+		routes = otelhttp.NewHandler(routes, "",
+			otelhttp.WithTracerProvider(tracing), otelhttp.WithPropagators(propagation.TraceContext{}),
 			otelhttp.WithFilter(traced), otelhttp.WithSpanNameFormatter(spanName))
 	}
 	profiles := http.NewServeMux()
@@ -113,9 +114,11 @@ func (rt *Runtime) Explain(ctx context.Context, err error) *api.Problem {
 	}
 	_, notSent := downstream.NotSent(err)
 	if notSent || pg.IsOutage(err) || errors.Is(err, downstream.ErrTimeout) || ctx.Err() != nil {
-		return api.Refuse(http.StatusServiceUnavailable, "the %s service cannot do this just now; it is safe to repeat the request", rt.Name)
+		return api.Refuse(http.StatusServiceUnavailable,
+			"the %s service cannot do this just now; it is safe to repeat the request", rt.Name)
 	}
 	id := api.CallerOf(ctx).RequestID
 	rt.Log.Error("a request failed", "request_id", id, "error", err)
-	return api.Refuse(http.StatusInternalServerError, "the %s service failed; its log has the cause under request %s", rt.Name, id)
+	return api.Refuse(http.StatusInternalServerError,
+		"the %s service failed; its log has the cause under request %s", rt.Name, id)
 }

@@ -23,7 +23,8 @@ func parse[Config any](e Environment, service contract.Service) (Config, error) 
 	var found faults
 	for _, s := range settings {
 		value, variable, err := e.lookUp(s, service)
-		if variables[s.Name] = variable; err != nil {
+		variables[s.Name] = variable
+		if err != nil {
 			found.add(fmt.Errorf("%s: %w", s.Name, err))
 		} else if value != "" {
 			values[s.Name] = value
@@ -55,8 +56,9 @@ func (f *faults) add(err error) {
 	for _, line := range *f {
 		wrong = append(wrong, settingName.FindString(line))
 	}
+	isWrong := func(name string) bool { return slices.Contains(wrong, name) }
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		if !slices.ContainsFunc(settingName.FindAllString(line, -1), func(name string) bool { return slices.Contains(wrong, name) }) {
+		if !slices.ContainsFunc(settingName.FindAllString(line, -1), isWrong) {
 			*f = append(*f, line)
 		}
 	}

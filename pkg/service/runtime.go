@@ -15,6 +15,7 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/downstream"
 	"github.com/millrace/millrace/pkg/pg"
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 // pruneEvery is how often old rows are looked for, beginning at start-up.
@@ -59,16 +60,15 @@ func (rt *Runtime) Go(name string, run func(context.Context) error) {
 // passed. An error from it is logged.
 func (rt *Runtime) Every(name string, interval time.Duration, run func(context.Context) error) {
 	rt.Go(name, func(ctx context.Context) error {
-		for failing := false; ; {
+		failing := false
+		for {
 			err := run(ctx)
 			if err != nil && !failing && ctx.Err() == nil { // once for each spell of trouble
 				rt.Log.Warn("a background job is failing", "job", name, "error", err)
 			}
 			failing = err != nil
-			select {
-			case <-ctx.Done():
-				return nil
-			case <-time.After(interval):
+			if err := wait.For(ctx, interval); err != nil {
+				return err
 			}
 		}
 	})
@@ -76,7 +76,9 @@ func (rt *Runtime) Every(name string, interval time.Duration, run func(context.C
 
 // Prune keeps a table from growing without bound: see [pg.Prune].
 func (rt *Runtime) Prune(table, column string, keep time.Duration) {
-	rt.Every("prune "+table, pruneEvery, func(ctx context.Context) error { return pg.Prune(ctx, rt.DB, table, column, keep) })
+	rt.Every("prune "+table, pruneEvery, func(ctx context.Context) error {
+		return pg.Prune(ctx, rt.DB, table, column, keep)
+	})
 }
 
 // Draining is closed when shutdown begins. A request that is only waiting or

@@ -1,0 +1,53 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/millrace/millrace/pkg/contract"
+	"github.com/millrace/millrace/pkg/pg"
+	"github.com/millrace/millrace/pkg/wait"
+)
+
+// database is the setting of a service that has one.
+type database struct {
+	URL string `env:"DATABASE_URL,required" help:"A PostgreSQL URL, in which {service} stands for the service's name. Its sslmode and sslrootcert turn on TLS, and pool_max_conns (10) sizes the pool."`
+}
+
+func (d database) open(ctx context.Context, service contract.Service) (*pgxpool.Pool, error) {
+	db, err := pg.Open(ctx, strings.ReplaceAll(d.URL, "{service}", string(service)))
+	if err != nil {
+		return nil, fmt.Errorf("%sDATABASE_URL: %w", prefix, err)
+	}
+	return db, nil
+}
+
+func (d database) Validate() error {
+	db, err := d.open(context.Background(), "service")
+	if err == nil {
+		db.Close()
+	}
+	return err
+}
+
+// awaitDatabase waits out a server that is down, but not one that turns us away.
+func awaitDatabase(ctx context.Context, db *pgxpool.Pool, waiting func(error)) error {
+	for {
+		err := db.Ping(ctx)
+		switch {
+		case err == nil:
+			return nil
+		case pg.IsTurnedAway(err):
+			return fmt.Errorf("%sDATABASE_URL: %w", prefix, err)
+		}
+		waiting(err)
+		if wait.For(ctx, 500*time.Millisecond) != nil {
+			return errors.Join(fmt.Errorf("reach the database: %w", err), ctx.Err())
+		}
+	}
+}
