@@ -73,7 +73,8 @@ func TestTheDatabaseScriptLetsMigrateRunAndKeepsServicesApart(t *testing.T) {
 	defer servers.Close()
 	postgres, _, err := devstack.FindServers(t.Context(), t.Output())
 	require.NoError(t, err)
-	run(t, filepath.Join(filepath.Dir(postgres), "psql"), "--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--file", "databases.sql", servers.Info().Postgres)
+	run(t, filepath.Join(filepath.Dir(postgres), "psql"),
+		"--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--file", "databases.sql", servers.Info().Postgres)
 
 	local, err := url.Parse(servers.Info().Postgres)
 	require.NoError(t, err)

@@ -40,7 +40,8 @@ func TestTheDashboardsQueriesArePromQL(t *testing.T) {
 	rules := "groups:\n- name: dashboard\n  rules:\n"
 	for _, panel := range dashboard.Panels {
 		for _, target := range panel.Targets {
-			rules += "  - record: panel\n    expr: |\n      " + strings.ReplaceAll(target.Expr, "$__rate_interval", "1m") + "\n"
+			query := strings.ReplaceAll(target.Expr, "$__rate_interval", "1m")
+			rules += "  - record: panel\n    expr: |\n      " + query + "\n"
 		}
 	}
 	require.Contains(t, rules, "millrace_")

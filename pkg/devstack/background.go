@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 // Detach returns once a stack is ready in dir. Unless one is running there
@@ -25,7 +27,7 @@ func Detach(ctx context.Context, dir string, cmd *exec.Cmd) (info Info, started 
 			break
 		}
 		// Without its stack.json it is on its way up or down: wait to see which.
-		if info, err := ReadInfo(dir); err == nil || !pause(ctx, 50*time.Millisecond) {
+		if info, err := ReadInfo(dir); err == nil || wait.For(ctx, pollEvery) != nil {
 			return info, false, ctx.Err()
 		}
 	}
@@ -62,7 +64,7 @@ func startDetached(ctx context.Context, dir string, cmd *exec.Cmd) (Info, error)
 			_ = cmd.Process.Signal(syscall.SIGTERM) // it may have exited just now
 			<-exited
 			return Info{}, ctx.Err()
-		case <-time.After(50 * time.Millisecond):
+		case <-time.After(pollEvery):
 			if info, err := ReadInfo(dir); err == nil {
 				return info, nil
 			}
@@ -80,7 +82,7 @@ func Shutdown(ctx context.Context, dir string) (bool, error) {
 	if err := syscall.Kill(pid, syscall.SIGTERM); err != nil {
 		return true, fmt.Errorf("stopping process %d: %w", pid, err)
 	}
-	lock, err := awaitLock(ctx, dir)
+	lock, err := awaitLock(ctx, dir, toLook)
 	if err != nil {
 		return true, fmt.Errorf("waiting for process %d to stop: %w", pid, err)
 	}

@@ -124,11 +124,3 @@ func TestAnUnknownChildIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	assert.ErrorContains(t, emptyStack(t, Options{}).Kill("paymnet"), `"paymnet"`)
 }
-
-func TestAFolderInUseIsRefusedAndLeftAlone(t *testing.T) {
-	t.Parallel()
-	s, _ := familyStack(t)
-	_, err := Start(t.Context(), Options{Dir: s.options.Dir})
-	assert.ErrorContains(t, err, "another stack is running")
-	assert.FileExists(t, s.path(infoFile))
-}

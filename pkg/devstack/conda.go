@@ -38,7 +38,8 @@ func condaPrograms(ctx context.Context, progress io.Writer) (programs, error) {
 	return programs{}, errNoServers
 }
 
-// The cache holds the lock, the conda environment and, once that is whole, a mark.
+// cachedPrograms returns the servers in a cache, if their download was finished
+// and only owner can have changed them since.
 func cachedPrograms(cache string, owner int) (programs, bool) {
 	if _, err := os.Stat(filepath.Join(cache, "complete")); err != nil || !ownedBy(cache, owner) {
 		return programs{}, false
@@ -65,7 +66,7 @@ func fetch(ctx context.Context, conda, cache string, progress io.Writer) (progra
 	if !ownedBy(cache, os.Geteuid()) {
 		return programs{}, fmt.Errorf("%s is not yours alone, so its programs cannot be trusted; remove it", cache)
 	}
-	lock, err := awaitLock(ctx, cache)
+	lock, err := awaitLock(ctx, cache, toUse)
 	if err != nil {
 		return programs{}, err
 	}

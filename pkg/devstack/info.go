@@ -1,7 +1,6 @@
 package devstack
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 )
@@ -46,7 +45,7 @@ func (s *Stack) Info() Info {
 		API:        s.URL(gateway),
 		Provider:   s.URL(sandbox),
 		Mail:       s.URL(Mailpit),
-		RabbitMQUI: s.ManagementURL(RabbitMQ),
+		RabbitMQUI: s.managementURL(RabbitMQ),
 		Broker:     s.brokerURL("amqp", s.address(RabbitMQ)),
 		Postgres:   s.superuserURL("postgres"),
 		PIDs:       map[string]int{},
@@ -73,13 +72,10 @@ func (s *Stack) DatabaseURL(service string) string {
 	return s.roleURL(service, s.address(Postgres))
 }
 
-// ManagementURL returns one broker node's management API, with credentials.
-func (s *Stack) ManagementURL(node string) string {
-	return s.brokerURL("http", s.address(node+"-ui"))
+// managementURL returns one broker node's management API, with credentials.
+func (s *Stack) managementURL(node string) string {
+	return s.brokerURL("http", s.address(node+uiPort))
 }
-
-// LogTail returns the last lines that a child has logged.
-func (s *Stack) LogTail(name string) string { return tail(s.LogPath(name)) }
 
 // publishInfo keeps stack.json current from now until withdrawInfo.
 func (s *Stack) publishInfo() error {
@@ -105,10 +101,4 @@ func (s *Stack) withdrawInfo() {
 	defer s.infoMu.Unlock()
 	s.published = false
 	_ = os.Remove(s.path(infoFile)) // there is none unless a stack became ready
-}
-
-func (s *Stack) say(format string, args ...any) {
-	s.sayMu.Lock()
-	defer s.sayMu.Unlock()
-	fmt.Fprintf(s.options.Progress, format+"\n", args...)
 }

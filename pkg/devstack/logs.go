@@ -1,12 +1,26 @@
 package devstack
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
 )
 
-func openLog(path string) (*os.File, error) {
+// LogPath returns the file that a child logs to.
+func (s *Stack) LogPath(name string) string { return s.path("logs", name+".log") }
+
+// LogTail returns the last lines that a child has logged.
+func (s *Stack) LogTail(name string) string { return tail(s.LogPath(name)) }
+
+// say tells the user something, by way of [Options.Progress].
+func (s *Stack) say(format string, args ...any) {
+	s.sayMu.Lock()
+	defer s.sayMu.Unlock()
+	fmt.Fprintf(s.options.Progress, format+"\n", args...)
+}
+
+func openToAppend(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 }
 

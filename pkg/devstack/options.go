@@ -10,9 +10,6 @@ type Options struct {
 	Port int
 	// UsualPorts puts the RabbitMQ UI on 15672 and Mailpit on 8025, where free.
 	UsualPorts bool
-	// Servers is a prefix to take a new folder's servers from. Default: the
-	// setting MILLRACE_SERVERS.
-	Servers string
 	// BrokerCluster runs three RabbitMQ nodes: the children rabbitmq, rabbitmq-2
 	// and rabbitmq-3. RabbitMQ knows each as NAME@localhost.
 	BrokerCluster bool

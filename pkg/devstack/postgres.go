@@ -94,7 +94,8 @@ func (s *Stack) initPostgres(ctx context.Context, path string) error {
 		}
 	}
 
-	initdb := s.postgresCommand("initdb", data, "--username=postgres", "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale")
+	initdb := s.postgresCommand("initdb", data,
+		"--username=postgres", "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale")
 	// initdb wants the password in a file that it can open by name. A pipe made by
 	// a shell running as the same user is one.
 	initdb.Args = append([]string{"sh", "-c", `cat | "$@" --pwfile=/dev/stdin`, "sh"}, initdb.Args...)
@@ -104,7 +105,7 @@ func (s *Stack) initPostgres(ctx context.Context, path string) error {
 		return errors.Join(ctx.Err(), fmt.Errorf("initdb: %w\n%s", err, output))
 	}
 
-	conf, err := openLog(filepath.Join(draft, "postgresql.conf"))
+	conf, err := openToAppend(filepath.Join(draft, "postgresql.conf"))
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package devstack
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +14,8 @@ import (
 
 // errNoServers means that PostgreSQL or RabbitMQ is not installed and cannot be
 // fetched. Its message gives the fix.
-var errNoServers = errors.New(`PostgreSQL and RabbitMQ are not both installed, and there is no micromamba, mamba or conda to fetch them with.
+var errNoServers = errors.New(`PostgreSQL and RabbitMQ are not both installed,
+and there is no micromamba, mamba or conda to fetch them with.
 Do one of these, then try again:
   Debian, Ubuntu:  sudo apt-get install -y postgresql rabbitmq-server
   macOS:           brew install micromamba
@@ -37,22 +37,25 @@ func (p programs) usable() bool {
 // FindServers returns the PostgreSQL and RabbitMQ that a new stack would run,
 // fetching them if need be.
 func FindServers(ctx context.Context, progress io.Writer) (postgres, rabbitMQ string, err error) {
-	found, err := findPrograms(ctx, "", progress)
+	found, err := findPrograms(ctx, progress)
 	return found.Postgres, found.RabbitMQ, err
 }
 
-// findPrograms chooses the servers for a new folder: those under prefix if one
-// is given, else a full installed set, else conda-forge's set.
-func findPrograms(ctx context.Context, prefix string, progress io.Writer) (programs, error) {
-	if prefix = cmp.Or(prefix, os.Getenv("MILLRACE_SERVERS")); prefix != "" {
+// findPrograms chooses the servers for a new folder: those under MILLRACE_SERVERS
+// if it is set, else a full installed set, else conda-forge's, else an installed
+// set without Mailpit.
+func findPrograms(ctx context.Context, progress io.Writer) (programs, error) {
+	if prefix := os.Getenv("MILLRACE_SERVERS"); prefix != "" {
 		found := programsIn(serverFolders(prefix))
 		if !found.usable() {
-			return programs{}, fmt.Errorf("MILLRACE_SERVERS: %s does not hold PostgreSQL, RabbitMQ and Erlang where an ordinary user can run them; install them there, or unset it", prefix)
+			return programs{}, fmt.Errorf("MILLRACE_SERVERS: %s does not hold PostgreSQL, RabbitMQ and Erlang "+
+				"where an ordinary user can run them; install them there, or unset it", prefix)
 		}
 		return found, nil
 	}
 
-	installed := programsIn(append(serverFolders("/usr", "/usr/local", "/opt/homebrew"), filepath.SplitList(os.Getenv("PATH"))...))
+	onPath := filepath.SplitList(os.Getenv("PATH"))
+	installed := programsIn(append(serverFolders("/usr", "/usr/local", "/opt/homebrew"), onPath...))
 	if installed.usable() && installed.Mailpit != "" {
 		return installed, nil
 	}

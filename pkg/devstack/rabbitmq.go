@@ -1,30 +1,19 @@
 package devstack
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 )
 
 const brokerUser = "millrace"
 
-// The shovel plugins are what the UI's "Move messages" runs on.
-const rabbitPlugins = "[rabbitmq_management,rabbitmq_shovel,rabbitmq_shovel_management].\n"
-
-const rabbitConf = `listeners.tcp.1 = %s
-management.tcp.ip = 127.0.0.1
-management.tcp.port = %s
-default_user = %s
-default_pass = %s
-log.console = true
-log.console.level = warning
-log.console.use_colors = off
-log.file = false
-`
+// A node's AMQP port has the node's name. Its other ports add one of these.
+const (
+	uiPort           = "-ui"
+	distributionPort = "-distribution"
+)
 
 // brokerNodes names the broker's children. Each one's Erlang node is NAME@localhost.
 func (s *Stack) brokerNodes() []string {
@@ -52,7 +41,8 @@ func (s *Stack) brokerURL(scheme, address string) string {
 func (s *Stack) addBroker() error {
 	// Its disk monitor passes the path to a shell unescaped, and then waits for ever.
 	if strings.Contains(s.options.Dir, "'") {
-		return fmt.Errorf("RabbitMQ cannot start in %s, as the path has an apostrophe; choose another folder", s.options.Dir)
+		return fmt.Errorf("RabbitMQ cannot start in %s, as the path has an apostrophe; choose another folder",
+			s.options.Dir)
 	}
 	if err := s.useFreePorts(epmd); err != nil {
 		return err
@@ -73,59 +63,28 @@ func (s *Stack) addBroker() error {
 }
 
 func (s *Stack) addBrokerNode(node string) error {
-	ui, distribution := node+"-ui", node+"-distribution"
-	if err := s.useFreePorts(node, distribution); err != nil {
+	if err := s.useFreePorts(node, node+distributionPort); err != nil {
 		return err
 	}
-	if err := s.useUsualPort(ui, 15672); err != nil {
-		return err
-	}
-
-	var conf strings.Builder
-	fmt.Fprintf(&conf, rabbitConf, s.address(node), s.port(ui), brokerUser, s.state.Secret)
-	if s.options.BrokerCluster {
-		conf.WriteString("cluster_formation.peer_discovery_backend = classic_config\n")
-		for i, peer := range s.brokerNodes() {
-			fmt.Fprintf(&conf, "cluster_formation.classic_config.nodes.%d = %s@localhost\n", i+1, peer)
-		}
-	}
-	home := s.path(node)
-	in := func(name string) string { return filepath.Join(home, name) }
-	if err := errors.Join(
-		os.MkdirAll(home, 0o700),
-		os.WriteFile(in("rabbitmq.conf"), []byte(conf.String()), 0o600),
-		os.WriteFile(in("enabled_plugins"), []byte(rabbitPlugins), 0o600),
-		os.WriteFile(in(".erlang.cookie"), []byte(s.state.Secret), 0o600),
-	); err != nil {
+	if err := s.useUsualPort(node+uiPort, 15672); err != nil {
 		return err
 	}
 
-	env := serverEnv(filepath.Dir(s.state.Programs.Epmd),
-		"HOME="+home,
-		"RABBITMQ_NODENAME="+node+"@localhost",
-		"RABBITMQ_CONFIG_FILE="+in("rabbitmq.conf"),
-		"RABBITMQ_ADVANCED_CONFIG_FILE="+in("advanced.config"),
-		"RABBITMQ_CONF_ENV_FILE="+in("rabbitmq-env.conf"),
-		"RABBITMQ_ENABLED_PLUGINS_FILE="+in("enabled_plugins"),
-		"RABBITMQ_MNESIA_BASE="+in("data"),
-		"RABBITMQ_LOG_BASE="+home,
-		"RABBITMQ_DIST_PORT="+s.port(distribution),
-		"ERL_EPMD_PORT="+s.port(epmd),
-		"ERL_AFLAGS=-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}",
-		// Schedulers neither spin nor pin themselves to cores that others share.
-		"RABBITMQ_SCHEDULER_BIND_TYPE=u",
-		fmt.Sprintf("RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS=+sbwt none +sbwtdcpu none +sbwtdio none +S %[1]d:%[1]d +SDcpu %[1]d:%[1]d +SDio %d", coreShare(), 2*coreShare()),
-		// With this the start script becomes the broker, so the child's pid is the broker's own.
-		"RABBITMQ_ALLOW_INPUT=true",
-	)
+	if err := s.writeBrokerFiles(node); err != nil {
+		return err
+	}
+	env := s.brokerEnv(node)
 	s.add(&s.servers, &child{
 		name: node,
 		command: func() *exec.Cmd {
 			cmd := exec.Command(s.state.Programs.RabbitMQ, "-noinput")
-			cmd.Dir, cmd.Env = home, env
+			cmd.Dir, cmd.Env = s.path(node), env
 			return cmd
 		},
-		probe: allProbes(httpProbe(s.ManagementURL(node)+"/api/whoami"), amqpProbe(s.brokerURL("amqp", s.address(node)))),
+		probe: allProbes(
+			httpProbe(s.managementURL(node)+"/api/whoami"),
+			amqpProbe(s.brokerURL("amqp", s.address(node))),
+		),
 	})
 	return nil
 }

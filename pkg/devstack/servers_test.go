@@ -87,12 +87,14 @@ func TestTheBrokerClusterHasThreeRunningNodesOnEveryStart(t *testing.T) {
 		}
 		// The management API's view lags a few seconds.
 		require.EventuallyWithT(t, func(t *assert.CollectT) {
-			response, err := http.Get(s.ManagementURL("rabbitmq-3") + "/api/nodes")
+			response, err := http.Get(s.managementURL("rabbitmq-3") + "/api/nodes")
 			require.NoError(t, err)
 			defer response.Body.Close()
 			var nodes []node
 			require.NoError(t, json.NewDecoder(response.Body).Decode(&nodes))
-			assert.ElementsMatch(t, []node{{"rabbitmq@localhost", true}, {"rabbitmq-2@localhost", true}, {"rabbitmq-3@localhost", true}}, nodes)
+			assert.ElementsMatch(t, []node{
+				{"rabbitmq@localhost", true}, {"rabbitmq-2@localhost", true}, {"rabbitmq-3@localhost", true},
+			}, nodes)
 		}, patience, 20*tick)
 		s.Close()
 	}

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	gateway = string(contract.GatewayService)
-	sandbox = string(contract.SandboxService)
+	gateway   = string(contract.GatewayService)
+	inventory = string(contract.InventoryService)
+	sandbox   = string(contract.SandboxService)
 	// singleProcess names the one child that runs every service.
 	singleProcess = "all"
 )
@@ -38,7 +39,8 @@ func (s *Stack) claimServicePorts() error {
 	}
 	if port := s.options.Port; port != 0 {
 		if err := s.usePort(gateway, port); err != nil {
-			return fmt.Errorf("the API cannot have port %d (%w); stop what is using it, or choose another with `millrace dev --port N` or `task up PORT=N`", port, err)
+			return fmt.Errorf("the API cannot have port %d (%w); stop what is using it, "+
+				"or choose another with `millrace dev --port N` or `task up PORT=N`", port, err)
 		}
 	}
 	for _, service := range s.options.Services {

@@ -63,10 +63,14 @@ func (s *Stack) environment() ([]string, error) {
 
 func (s *Stack) robotKey() string { return s.state.secretFor("robot") }
 
-// defaults make the services a closed world: sandbox cards, caught mail, no limits.
+// defaults keep the services on this machine: cards go to the sandbox, and mail
+// to Mailpit. Nothing is rate-limited.
 func (s *Stack) defaults() map[string]string {
+	keys := "dev:operator:" + OperatorKey +
+		",storefront:storefront:" + StorefrontKey +
+		",warehouse:warehouse:" + WarehouseKey
 	defaults := map[string]string{
-		setting("KEYS"):                  fmt.Sprintf("dev:operator:%s,storefront:storefront:%s,warehouse:warehouse:%s", OperatorKey, StorefrontKey, WarehouseKey),
+		setting("KEYS"):                  keys,
 		setting("INTERNAL_TOKEN"):        s.state.secretFor("internal"),
 		setting("PUBLIC_URL"):            s.URL(gateway),
 		setting("RATE_LIMIT"):            "0",
@@ -81,7 +85,7 @@ func (s *Stack) defaults() map[string]string {
 		setting("MAIL_FROM"):             "Millrace Shop <orders@shop.example>",
 		setting("WEBHOOK_ALLOW_PRIVATE"): "true",
 		setting("TEST_ORDERS"):           "true",
-		setting("BROKER_UI_URL"):         "http://" + s.address(RabbitMQ+"-ui"),
+		setting("BROKER_UI_URL"):         "http://" + s.address(RabbitMQ+uiPort),
 	}
 	if s.URL(Mailpit) != "" {
 		defaults[setting("SMTP_URL")] = "smtp://" + s.address(mailpitSMTP)

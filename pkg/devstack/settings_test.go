@@ -1,8 +1,6 @@
 package devstack
 
 import (
-	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -40,26 +38,6 @@ func TestTheUsersSettingsWinOverDefaultsButNotOverTheWiring(t *testing.T) {
 		assert.True(t, slices.Contains(env, expected), expected)
 	}
 	assert.False(t, slices.Contains(env, "MILLRACE_STRIPE_KEY=sk_test_millrace"), "the file replaces the default")
-}
-
-func TestAPrefixWithoutServersIsRefusedByName(t *testing.T) {
-	t.Parallel()
-	_, err := findPrograms(t.Context(), t.TempDir(), nil)
-	assert.ErrorContains(t, err, "MILLRACE_SERVERS")
-}
-
-func TestACacheThatOthersCanWriteToIsNotTrusted(t *testing.T) {
-	t.Parallel()
-	cache := t.TempDir()
-	link := filepath.Join(t.TempDir(), "link")
-	require.NoError(t, errors.Join(os.Chmod(cache, 0o755), os.Symlink(cache, link)))
-	assert.True(t, ownedBy(cache, os.Geteuid()))
-	assert.False(t, ownedBy(cache, os.Geteuid()+1))
-	assert.False(t, ownedBy(link, os.Geteuid()))
-
-	require.NoError(t, os.Chmod(cache, 0o777))
-	_, err := fetch(t.Context(), "false", cache, nil)
-	assert.ErrorContains(t, err, "cannot be trusted")
 }
 
 func TestAFolderThatWouldHangRabbitMQIsRefused(t *testing.T) {

@@ -3,12 +3,7 @@ package devstack
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -44,7 +39,8 @@ type Stack struct {
 	ports   map[string]int
 	// Each tier needs the ones above it, so they stop from the bottom up.
 	nameServers, servers, services []*child
-	// held is let go, last first, once the children have stopped.
+	// held are the lock, the claims on ports and the like. They are closed, last
+	// first, once the children have stopped.
 	held []io.Closer
 
 	// control keeps Close from overlapping anything that starts a child.
@@ -99,48 +95,6 @@ func launch(ctx context.Context, options Options, steps func(*Stack) error) (*St
 	}
 	return s, nil
 }
-
-// open takes the folder for this stack alone and settles which servers to run.
-func (s *Stack) open(ctx context.Context) (err error) {
-	if s.options.Dir == "" {
-		return errors.New("a stack needs a folder")
-	}
-	if s.options.Progress == nil {
-		s.options.Progress = io.Discard
-	}
-	if s.options.Dir, err = filepath.Abs(s.options.Dir); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(s.path("logs"), 0o700); err != nil {
-		return fmt.Errorf("making the stack's folder: %w", err)
-	}
-	lock, err := occupy(ctx, s.options.Dir)
-	if err != nil {
-		return err
-	}
-	s.held = append(s.held, lock)
-	s.withdrawInfo() // that of a stack that was killed
-
-	if s.state, err = loadState(s.path("state.json")); err != nil {
-		return err
-	}
-	if !s.state.Programs.usable() {
-		s.state.Programs, err = findPrograms(ctx, s.options.Servers, s.options.Progress)
-	}
-	return err
-}
-
-func (s *Stack) saveState() error {
-	maps.Copy(s.state.Ports, s.ports)
-	return writeJSON(s.path("state.json"), s.state)
-}
-
-func (s *Stack) path(elements ...string) string {
-	return filepath.Join(s.options.Dir, filepath.Join(elements...))
-}
-
-// LogPath returns the file that a child logs to.
-func (s *Stack) LogPath(name string) string { return s.path("logs", name+".log") }
 
 func (s *Stack) startServers(ctx context.Context) error {
 	if err := s.addBroker(); err != nil {

@@ -21,6 +21,7 @@ import (
 	"errors"
 	"flag"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -47,10 +48,8 @@ func Main(m *testing.M) {
 	m.Run()
 	cleanupsMu.Lock()
 	defer cleanupsMu.Unlock()
-	for len(cleanups) > 0 {
-		last := len(cleanups) - 1
-		cleanups[last]()
-		cleanups = cleanups[:last]
+	for _, cleanup := range slices.Backward(cleanups) {
+		cleanup()
 	}
 }
 
@@ -65,7 +64,8 @@ func AfterAll(cleanup func()) {
 // SharedDir returns a new temporary folder that lasts until every test has ended.
 func SharedDir() (string, error) {
 	if !inMain {
-		return "", errors.New("nothing would clean up after these tests; add: func TestMain(m *testing.M) { testbed.Main(m) }")
+		return "", errors.New("nothing would clean up after these tests; " +
+			"add: func TestMain(m *testing.M) { testbed.Main(m) }")
 	}
 	dir, err := os.MkdirTemp("", "millrace-test-")
 	if err == nil {

@@ -75,7 +75,8 @@ func (s toolSource) command(prefix string) (*exec.Cmd, error) {
 	}
 	for _, conda := range []string{"micromamba", "mamba", "conda"} {
 		if _, err := exec.LookPath(conda); err == nil {
-			return exec.Command(conda, "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", s.conda), nil
+			return exec.Command(conda, "create", "--yes", "--prefix", prefix,
+				"--override-channels", "--channel", "conda-forge", s.conda), nil
 		}
 	}
 	return nil, errors.New("there is no micromamba, mamba or conda")

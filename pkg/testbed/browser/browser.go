@@ -51,7 +51,8 @@ func find(t testing.TB) string {
 	if chosen := os.Getenv("MILLRACE_TEST_BROWSER"); chosen != "" {
 		return chosen
 	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"} {
+	const onMacOS = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", onMacOS} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
