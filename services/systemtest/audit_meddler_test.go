@@ -53,5 +53,6 @@ func (m meddler) run(service contract.Service, sql string) func(contract.OrderID
 }
 
 func (m meddler) editOrder(path, value string) func(contract.OrderID) {
-	return m.run(contract.OrderService, `UPDATE orders SET record = jsonb_set(record::jsonb, '`+path+`', '`+value+`') WHERE order_id = $1`)
+	return m.run(contract.OrderService,
+		`UPDATE orders SET record = jsonb_set(record::jsonb, '`+path+`', '`+value+`') WHERE order_id = $1`)
 }

@@ -41,7 +41,7 @@ func TestTheAuditRaisesNoFalseAlarmUnderLoad(t *testing.T) {
 				// Either may well be refused, as too late or too early.
 				if ids = append(ids, id); i%5 == 0 {
 					_, _ = try(s, api.CancelOrder, api.OrderRequest{OrderID: ids[i-i%7]})
-					_, _ = try(s, api.RefundOrder, api.RefundOrderRequest{OrderID: ids[i/4], Idempotent: newKey(), Body: api.NewRefund{AmountMinor: 100}})
+					_, _ = try(s, api.RefundOrder, refundOf(ids[i/4], 100))
 				}
 			}
 			return nil
@@ -62,7 +62,7 @@ func TestTheAuditRaisesNoFalseAlarmUnderLoad(t *testing.T) {
 
 func TestTheAuditNamesEachPlantedBreach(t *testing.T) {
 	// With no nudges and no webhooks, nothing heals before it is seen.
-	s := newShop(t, devstack.Options{ShipAfter: "off", SingleProcess: true, Settings: map[string]string{"MILLRACE_NUDGE_AFTER": "1h"}})
+	s := newShop(t, devstack.Options{ShipAfter: "off", SingleProcess: true, Settings: nudgeAfter("1h")})
 	s.control(sandboxapi.Controls{WebhooksOff: true})
 	sku, oversold, miscounted, recounted := s.stock(100), s.stock(1), s.stock(1), s.stock(1)
 	buy := func(sku contract.SKU) contract.Checkout { return basket("pm_card_visa", line(sku, 1)) }
@@ -87,14 +87,17 @@ func TestTheAuditNamesEachPlantedBreach(t *testing.T) {
 		{audit.RefundsDiffer, completed(), func(id contract.OrderID) { rogue.refund(s.ledger(id)[0].ID) }},
 		{audit.WrongAmount, completed(), rogue.editOrder(`{order,total_minor}`, `1`)},
 		{audit.Unpaid, confirmed(), rogue.editOrder(`{order,state}`, `"COMPLETED"`)},
-		{audit.OverRefunded, completed(), rogue.editOrder(`{order,refunds}`, `[{"refund_id": "re_1", "state": "PENDING", "amount_minor": 5000}]`)},
+		{audit.OverRefunded, completed(), rogue.editOrder(`{order,refunds}`,
+			`[{"refund_id": "re_1", "state": "PENDING", "amount_minor": 5000}]`)},
 		{audit.SilentlyStuck, completed(), rogue.editOrder(`{order,state}`, `"PAYMENT_FAILED"`)},
 		{audit.OrderMissing, confirmed(), rogue.run(contract.OrderService, `DELETE FROM orders WHERE order_id = $1`)},
 		{audit.StockHeld, cancelled(), rogue.run(contract.InventoryService,
 			`UPDATE reservations SET record = jsonb_set(record::jsonb, '{state}', '"COMMITTED"') WHERE order_id = $1`)},
-		{audit.WrongReservation, completed(), rogue.run(contract.InventoryService, `DELETE FROM reservations WHERE order_id = $1`)},
+		{audit.WrongReservation, completed(), rogue.run(contract.InventoryService,
+			`DELETE FROM reservations WHERE order_id = $1`)},
 		{audit.FulfilmentDiffers, cancelled(), rogue.run(contract.FulfilmentService,
-			`UPDATE fulfilments SET record = jsonb_set(record::jsonb, '{state}', '"SHIPPED"') WHERE record::json ->> 'order_id' = $1`)},
+			`UPDATE fulfilments SET record = jsonb_set(record::jsonb, '{state}', '"SHIPPED"')
+			 WHERE record::json ->> 'order_id' = $1`)},
 		{audit.ReadModelDiffers, completed(), rogue.run(contract.TrackingService,
 			`UPDATE orders SET record = replace(record, 'COMPLETED', 'CANCELLED') WHERE order_id = $1`)},
 		{audit.ReadModelBehind, completed(), rogue.run(contract.TrackingService, `DELETE FROM orders WHERE order_id = $1`)},
@@ -102,15 +105,18 @@ func TestTheAuditNamesEachPlantedBreach(t *testing.T) {
 	for _, sold := range []contract.SKU{oversold, miscounted, recounted} {
 		s.confirmed(buy(sold))
 	}
-	must(s, api.SetStock, api.SetStockRequest{SKU: recounted, Body: api.StockCount{OnHand: 0}}) // a shortfall, but an honest one
+	// This is a shortfall too, but an honest one.
+	must(s, api.SetStock, api.SetStockRequest{SKU: recounted, Body: api.StockCount{OnHand: 0}})
 
 	report, status := runAudit(s)
 	require.Equal(t, 0, status, report)
 	require.Equal(t, len(plants)+3, report.Orders)
 
 	want := map[string]audit.Kind{string(oversold): audit.Oversold, string(miscounted): audit.StockSumsDiffer}
-	rogue.exec(contract.InventoryService, `UPDATE stock SET record = jsonb_set(record::jsonb, '{on_hand}', '0') WHERE sku_key = $1`, oversold.Key())
-	rogue.exec(contract.InventoryService, `UPDATE stock SET record = jsonb_set(record::jsonb, '{committed}', '0') WHERE sku_key = $1`, miscounted.Key())
+	rogue.exec(contract.InventoryService,
+		`UPDATE stock SET record = jsonb_set(record::jsonb, '{on_hand}', '0') WHERE sku_key = $1`, oversold.Key())
+	rogue.exec(contract.InventoryService,
+		`UPDATE stock SET record = jsonb_set(record::jsonb, '{committed}', '0') WHERE sku_key = $1`, miscounted.Key())
 	for _, p := range plants {
 		p.plant(p.order)
 		want[string(p.order)] = p.kind
@@ -132,7 +138,8 @@ func TestTheAuditNamesEachPlantedBreach(t *testing.T) {
 // runAudit runs the command, and returns its report and exit status.
 func runAudit(s *shop) (report audit.Report, status int) {
 	s.t.Helper()
-	cmd := exec.CommandContext(s.t.Context(), teststack.Binary(s.t), "audit", "--json", "--api", s.client.URL, "--key", s.client.Key)
+	cmd := exec.CommandContext(s.t.Context(), teststack.Binary(s.t),
+		"audit", "--json", "--api", s.client.URL, "--key", s.client.Key)
 	cmd.Stderr = s.t.Output()
 	out, err := cmd.Output()
 	require.NoError(s.t, json.Unmarshal(out, &report), "%v", err)

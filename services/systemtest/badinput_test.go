@@ -20,6 +20,7 @@ func TestBadInputIsRefusedByNameAndChangesNothing(t *testing.T) {
 	oneLine := `{"sku": "` + string(sku) + `", "qty": 1, "unit_price_minor": 100}`
 	good := `{"currency": "EUR", "payment_method": "pm_card_visa", "lines": [` + oneLine + `]}`
 	with := func(old, replacement string) string { return strings.Replace(good, old, replacement, 1) }
+	overflowing := with(`"qty": 1, "unit_price_minor": 100`, `"qty": 1000000, "unit_price_minor": 999999999999999`)
 	countOrders := func() (n int) {
 		require.NoError(t, s.database("order").QueryRow(t.Context(), `SELECT count(*) FROM orders`).Scan(&n))
 		return n
@@ -44,7 +45,7 @@ func TestBadInputIsRefusedByNameAndChangesNothing(t *testing.T) {
 		"too many units":    {body: with(`"qty": 1`, `"qty": 1000001`), status: 422, cause: "lines[0].qty"},
 		"a negative price":  {body: with(`: 100`, `: -100`), status: 422, cause: "unit_price_minor"},
 		"a price in words":  {body: with(`: 100`, `: "1.00"`), status: 422, cause: "unit_price_minor"},
-		"an overflow":       {body: with(`"qty": 1, "unit_price_minor": 100`, `"qty": 1000000, "unit_price_minor": 999999999999999`), status: 422, cause: "lines"},
+		"an overflow":       {body: overflowing, status: 422, cause: "lines"},
 		"a wrong total":     {body: with(`"lines"`, `"total_minor": 99, "lines"`), status: 422, cause: "total_minor"},
 		"a huge discount":   {body: with(`"lines"`, `"discount_minor": 101, "lines"`), status: 422, cause: "discount_minor"},
 		"no such currency":  {body: with("EUR", "EURO"), status: 422, cause: "currency"},

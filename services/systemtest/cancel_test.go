@@ -13,20 +13,6 @@ import (
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
 
-// assertUndone waits for an order to end unshipped, with its SKU's ten units back and no money held.
-func (s *shop) assertUndone(id contract.OrderID, state contract.OrderState, reason contract.Reason) {
-	s.t.Helper()
-	order := s.settled(id, state)
-	assert.Equal(s.t, reason, order.Reason)
-	s.assertFree(order.Lines[0].SKU, 10)
-	s.assertUnpaid(id)
-}
-
-func (s *shop) awaitChallenge(id contract.OrderID) contract.Order {
-	s.t.Helper()
-	return s.awaitOrder(id, "3-D Secure is asked for", func(o contract.Order) bool { return o.Payment.ActionURL != "" })
-}
-
 func TestADeclineReturnsTheStock(t *testing.T) {
 	s := sharedShop(t)
 	id := s.place(basket(sandboxapi.CardDeclined, line(s.stock(10), 3)))
@@ -67,7 +53,7 @@ func TestACancelOfAConfirmedOrderUndoesItOnceHoweverOftenItIsSent(t *testing.T) 
 func TestOnlyTheWarehouseSettlesACancelOfWhatItHasAccepted(t *testing.T) {
 	s := sharedShop(t)
 	id := s.place(basket(sandboxapi.CardVisa, line(s.stock(10), 3)))
-	must(s, api.AcceptFulfilment, api.AcceptFulfilmentRequest{FulfilmentID: s.fulfilment(id, api.FulfilmentOpen)})
+	s.accept(id)
 	s.cancel(id)
 	fulfilment := s.fulfilment(id, api.FulfilmentCancelRequested)
 	assert.Equal(t, contract.StateCancelling, s.record(id).Order.State)

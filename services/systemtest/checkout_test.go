@@ -6,35 +6,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
-
-// rush posts the checkouts all at once.
-func (s *shop) rush(checkouts []contract.Checkout) []contract.OrderID {
-	s.t.Helper()
-	ids := make([]contract.OrderID, len(checkouts))
-	var buyers errgroup.Group
-	for i, checkout := range checkouts {
-		buyers.Go(func() (err error) {
-			ids[i], err = s.submit(checkout)
-			return err
-		})
-	}
-	require.NoError(s.t, buyers.Wait())
-	return ids
-}
-
-func repeat(n int, checkout contract.Checkout) []contract.Checkout {
-	checkouts := make([]contract.Checkout, n)
-	for i := range checkouts {
-		checkouts[i] = checkout
-	}
-	return checkouts
-}
 
 func TestAnOrderIsHeldConfirmedShippedAndCaptured(t *testing.T) {
 	s := sharedShop(t)
@@ -42,7 +18,9 @@ func TestAnOrderIsHeldConfirmedShippedAndCaptured(t *testing.T) {
 	checkout := basket(sandboxapi.CardVisa, line(sku, 2))
 	checkout.ShippingMinor = 490
 
-	placed := must(s, api.PlaceOrder, api.PlaceOrderRequest{Idempotent: newKey(), Prefer: "wait=60", Body: api.NewOrder{Checkout: checkout}})
+	request := placing(checkout)
+	request.Prefer = "wait=60"
+	placed := must(s, api.PlaceOrder, request)
 	require.Equal(t, contract.StateConfirmed, placed.State)
 	s.fulfilment(placed.OrderID, api.FulfilmentOpen)
 	assert.Equal(t, api.Stock{SKU: sku, OnHand: 10, Committed: 2, Available: 8}, s.level(sku))
@@ -90,7 +68,8 @@ func TestOneSKUOnTwoLinesCountsTwice(t *testing.T) {
 func TestAShortThirdLineLeavesTheFirstTwoUnheld(t *testing.T) {
 	s := sharedShop(t)
 	first, second, short := s.stock(5), s.stock(5), s.stock(1)
-	order := s.settled(s.place(basket(sandboxapi.CardVisa, line(first, 1), line(second, 1), line(short, 2))), contract.StateRejected)
+	id := s.place(basket(sandboxapi.CardVisa, line(first, 1), line(second, 1), line(short, 2)))
+	order := s.settled(id, contract.StateRejected)
 	assert.Equal(t, []contract.SKU{short}, order.ReasonSKUs)
 	s.assertFree(first, 5)
 	s.assertFree(second, 5)
@@ -100,7 +79,7 @@ func TestAShortThirdLineLeavesTheFirstTwoUnheld(t *testing.T) {
 func TestTwentyPostsWithOneKeyMakeOneOrderAndOneAuthorisation(t *testing.T) {
 	s := sharedShop(t)
 	sku := s.stock(100)
-	request := api.PlaceOrderRequest{Idempotent: newKey(), Body: api.NewOrder{Checkout: basket(sandboxapi.CardVisa, line(sku, 1))}}
+	request := placing(basket(sandboxapi.CardVisa, line(sku, 1)))
 	answers := make([]api.PlacedOrder, 20)
 	var clicks sync.WaitGroup
 	for i := range answers {

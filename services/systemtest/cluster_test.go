@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -26,7 +25,7 @@ func TestTwoOfEachServiceOutliveTheQueuesLeaderAndARollingRestart(t *testing.T) 
 		replicas[string(service)] = 2
 	}
 	// No nudge comes to hide a lost message.
-	s := newShop(t, devstack.Options{BrokerCluster: true, Replicas: replicas, ShipAfter: "off", Settings: map[string]string{"MILLRACE_NUDGE_AFTER": "10m"}})
+	s := newShop(t, devstack.Options{BrokerCluster: true, Replicas: replicas, ShipAfter: "off", Settings: nudgeAfter("10m")})
 	subscriber := s.subscribe(false)
 
 	// This order waits for its customer throughout, while several readers follow it.
@@ -52,12 +51,9 @@ func TestTwoOfEachServiceOutliveTheQueuesLeaderAndARollingRestart(t *testing.T) 
 		}
 	}
 
-	passed, err := http.PostForm(watched.Payment.ActionURL, url.Values{"result": {"pass"}})
-	require.NoError(t, err)
-	require.NoError(t, passed.Body.Close())
+	s.answerBank(watched, "pass")
+	milestones := []contract.Type{"OrderPlaced", "OrderConfirmed", "OrderShipped", "OrderCompleted"}
 	for _, heard := range followers {
-
-		milestones := []contract.Type{"OrderPlaced", "OrderConfirmed", "OrderShipped", "OrderCompleted"}
 		until(s, "the stream has shown each step, once", heard, func(all []contract.Type) bool {
 			return !slices.ContainsFunc(milestones, func(m contract.Type) bool { return occurrences(all, m) != 1 })
 		})
@@ -96,9 +92,12 @@ func (s *shop) follow(id contract.OrderID) func() []contract.Type {
 	var mu sync.Mutex
 	var heard []contract.Type
 	var lastID string
+	url := s.client.URL + "/orders/" + string(id) + "/events"
 	read := func() {
-		request, _ := http.NewRequestWithContext(s.t.Context(), http.MethodGet, s.client.URL+"/orders/"+string(id)+"/events", nil)
-		request.Header = http.Header{"Accept": {"text/event-stream"}, "Authorization": {"Bearer " + s.client.Key}, "Last-Event-Id": {lastID}}
+		request, _ := http.NewRequestWithContext(s.t.Context(), http.MethodGet, url, nil)
+		request.Header = http.Header{
+			"Accept": {"text/event-stream"}, "Authorization": {"Bearer " + s.client.Key}, "Last-Event-Id": {lastID},
+		}
 		response, err := s.client.HTTP.Do(request)
 		if err != nil {
 			return

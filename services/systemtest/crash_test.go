@@ -1,7 +1,7 @@
 package systemtest
 
 import (
-	"sync"
+	"slices"
 	"testing"
 	"time"
 
@@ -14,95 +14,10 @@ import (
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
 
-// trade is a steady stream of one-unit orders, with a warehouse that ships them.
-type trade struct {
-	*shop
-	sku     contract.SKU
-	closing chan struct{}
-	buyers  sync.WaitGroup
-	mu      sync.Mutex
-	ids     []contract.OrderID
-}
-
-const tradeStock = 1_000_000
-
-func (s *shop) trade() *trade {
-	tr := &trade{shop: s, sku: s.stock(tradeStock), closing: make(chan struct{})}
-	for range 4 {
-		tr.buyers.Go(tr.buy)
-	}
-	var warehouse sync.WaitGroup
-	warehouse.Go(tr.shipAll)
-	s.t.Cleanup(func() {
-		tr.buyers.Wait()
-		warehouse.Wait()
-	})
-	return tr
-}
-
-func (tr *trade) buy() {
-	for {
-		select {
-		case <-tr.closing:
-			return
-		case <-tr.t.Context().Done():
-			return
-		case <-time.After(40 * time.Millisecond):
-		}
-		id, err := tr.submit(basket(sandboxapi.CardVisa, line(tr.sku, 1)))
-		if !assert.NoError(tr.t, err) {
-			return
-		}
-		tr.mu.Lock()
-		tr.ids = append(tr.ids, id)
-		tr.mu.Unlock()
-	}
-}
-
-// shipAll runs until the test ends. What it fails to ship is still open the next time round.
-func (tr *trade) shipAll() {
-	for tr.t.Context().Err() == nil {
-		open, _ := try(tr.shop, api.ListFulfilments, api.ListFulfilmentsRequest{State: api.FulfilmentOpen, Wait: 1, Page: api.Page{Limit: 1000}})
-		var steps []api.FulfilmentStep
-		for _, f := range open.Fulfilments {
-			steps = append(steps, api.FulfilmentStep{FulfilmentID: f.FulfilmentID, Action: api.ActionShip})
-		}
-		if len(steps) > 0 {
-			_, _ = try(tr.shop, api.BulkFulfilments, api.BulkFulfilmentsRequest{Body: api.FulfilmentSteps{Actions: steps}})
-		}
-	}
-}
-
-func (tr *trade) placed() int {
-	tr.mu.Lock()
-	defer tr.mu.Unlock()
-	return len(tr.ids)
-}
-
-// goOn waits until some more orders have been accepted.
-func (tr *trade) goOn() {
-	tr.t.Helper()
-	before := tr.placed()
-	until(tr.shop, "more orders are accepted", tr.placed, func(now int) bool { return now >= before+20 })
-}
-
-// assertNothingLost ends the trade, and checks that each accepted order was shipped and paid once.
-func (tr *trade) assertNothingLost() {
-	tr.t.Helper()
-	close(tr.closing)
-	tr.buyers.Wait()
-	for _, id := range tr.ids {
-		tr.settled(id, contract.StateCompleted)
-		tr.assertPaidOnce(id, price)
-	}
-	tr.assertFree(tr.sku, tradeStock-int64(len(tr.ids)))
-	assert.Empty(tr.t, tr.deadLetters())
-}
-
 func TestKillingAnyServiceUnderLoadLosesNothing(t *testing.T) {
 	s := roughShop(t)
 	tr := s.trade()
-	for _, service := range []string{"gateway", "order", "inventory", "payment", "fulfilment", "tracking", "notification", "console", "sandbox"} {
+	for _, service := range slices.DeleteFunc(s.Children(), devstack.IsServer) {
 		tr.goOn()
 		require.NoError(t, s.Kill(service))
 		require.NoError(t, s.WaitReady(t.Context(), service))
@@ -114,9 +29,7 @@ func TestOrdersAreAcceptedWhileTheBrokerIsStoppedAndCompleteAfter(t *testing.T) 
 	s := roughShop(t)
 	sku := s.stock(1)
 	require.NoError(t, s.Stop(devstack.RabbitMQ))
-	placed, err := api.PlaceOrder.Call(t.Context(), s.client, api.PlaceOrderRequest{
-		Idempotent: newKey(), Body: api.NewOrder{Checkout: basket(sandboxapi.CardVisa, line(sku, 1))},
-	})
+	placed, err := api.PlaceOrder.Call(t.Context(), s.client, placing(basket(sandboxapi.CardVisa, line(sku, 1))))
 	require.NoError(t, err)
 	assert.Equal(t, contract.StatePending, must(s, api.GetOrder, api.GetOrderRequest{OrderID: placed.OrderID}).State)
 

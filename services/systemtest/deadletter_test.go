@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,22 +15,14 @@ import (
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
 
-func (s *shop) stuckOrder(id contract.OrderID) *contract.Stuck {
-	s.t.Helper()
-	stuck := must(s, api.ListOrders, api.ListOrdersRequest{Stuck: true, Page: api.Page{Limit: 1000}}).Orders
-	if i := slices.IndexFunc(stuck, func(o contract.Order) bool { return o.OrderID == id }); i >= 0 {
-		return stuck[i].Stuck
-	}
-	return nil
-}
-
 func TestGarbageInEachQueueIsDeadLetteredWithItsReasonWhileOrdersFlow(t *testing.T) {
 	s := roughShop(t)
 	b := s.broker()
+	const unknown = `{"event_id": "019b55a0-0000-7000-8000-000000000001", "order_id": "ord_1", "event_type": "Teleport"}`
 	garbage := map[string]string{
 		"\xff\x00 not JSON":  "not an envelope",
 		`{"hello": "world"}`: "event_id is missing",
-		`{"event_id": "019b55a0-0000-7000-8000-000000000001", "order_id": "ord_1", "event_type": "Teleport"}`: `unknown event_type "Teleport"`,
+		unknown:              `unknown event_type "Teleport"`,
 	}
 	for _, service := range contract.Consumers() {
 		for body := range garbage {
@@ -66,7 +57,7 @@ func TestADeadLetterMovedInTheManagementUICompletesItsOrder(t *testing.T) {
 	require.NoError(t, err)
 
 	id := s.place(basket(sandboxapi.CardVisa, line(sku, 1)))
-	stuck := until(s, "the order is listed as stuck", func() *contract.Stuck { return s.stuckOrder(id) }, func(s *contract.Stuck) bool { return s != nil })
+	stuck := s.awaitListedAsStuck(id)
 	assert.Contains(t, stuck.Reason, "ReserveStock")
 
 	type shown struct {
@@ -76,7 +67,8 @@ func TestADeadLetterMovedInTheManagementUICompletesItsOrder(t *testing.T) {
 	var letter shown
 	for range 30 { // RabbitMQ's own limit would delete it at the 21st look
 		letter = until(s, "the UI shows the letter", func() (letters []shown) {
-			answer := b.manage(http.MethodPost, "queues/%2F/"+dlq+"/get", `{"count": 5, "ackmode": "ack_requeue_true", "encoding": "auto"}`)
+			answer := b.manage(http.MethodPost, "queues/%2F/"+dlq+"/get",
+				`{"count": 5, "ackmode": "ack_requeue_true", "encoding": "auto"}`)
 			require.NoError(t, json.Unmarshal(answer, &letters))
 			return letters
 		}, func(letters []shown) bool { return len(letters) == 1 })[0]
@@ -93,7 +85,8 @@ func TestADeadLetterMovedInTheManagementUICompletesItsOrder(t *testing.T) {
 	require.NoError(t, err)
 	b.manage(http.MethodPut, "parameters/shovel/%2F/move", fmt.Sprintf(`{"value": {
 		"src-uri": "amqp:///%%2F", "src-queue": %q, "dest-uri": "amqp:///%%2F", "dest-queue": %q,
-		"src-delete-after": "queue-length", "ack-mode": "on-confirm", "dest-add-forward-headers": false}}`, dlq, contract.InventoryService.Queue()))
+		"src-delete-after": "queue-length", "ack-mode": "on-confirm", "dest-add-forward-headers": false}}`,
+		dlq, contract.InventoryService.Queue()))
 	s.ship(id)
 	assert.Nil(t, s.settled(id, contract.StateCompleted).Stuck)
 	s.assertPaidOnce(id, price)
@@ -105,7 +98,7 @@ func TestAnOrderIsStuckWhileAServiceDoesNotAnswer(t *testing.T) {
 	require.NoError(t, s.Stop("payment"))
 	id := s.place(basket(sandboxapi.CardVisa, line(s.stock(1), 1)))
 	s.await(id, contract.StateStockHeld)
-	stuck := until(s, "the order is listed as stuck", func() *contract.Stuck { return s.stuckOrder(id) }, func(s *contract.Stuck) bool { return s != nil })
+	stuck := s.awaitListedAsStuck(id)
 	assert.Equal(t, "It has waited more than 3s for the payment service to answer AuthorizePayment.", stuck.Reason)
 
 	require.NoError(t, s.Resume("payment"))

@@ -23,8 +23,8 @@ func TestNoServiceImportsAnotherAndPkgImportsNone(t *testing.T) {
 		}
 		return ""
 	}
-	listing, err := exec.Command("go", "list", "-tags", "full", "-f", `{{.ImportPath}} {{join .Imports " "}} {{join .TestImports " "}} {{join .XTestImports " "}}`,
-		"../../pkg/...", "../../services/...").Output()
+	const format = `{{.ImportPath}} {{join .Imports " "}} {{join .TestImports " "}} {{join .XTestImports " "}}`
+	listing, err := exec.Command("go", "list", "-tags", "full", "-f", format, "../../pkg/...", "../../services/...").Output()
 	require.NoError(t, err)
 	require.Contains(t, string(listing), module+"services/order ")
 

@@ -11,7 +11,7 @@ import (
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
 
-// story is one way for an order of two units out of ten to go.
+// story is one way for an order to go, against a stock of ten.
 type story struct {
 	card string
 	qty  int64
@@ -28,16 +28,19 @@ var stories = []story{
 		s.assertPaidOnce(id, 2*price)
 		s.assertFree(sku, 8)
 	}, []contract.Type{
-		"ReserveStock", "StockReserved", "AuthorizePayment", "PaymentAuthorized", "CommitStock", "StockCommitted", "RequestFulfilment",
-		"FulfilmentOpened", "Shipped", "CapturePayment", "PaymentCaptured", "ShipStock", "StockShipped", "OrderPlaced", "OrderCompleted",
+		"ReserveStock", "StockReserved", "AuthorizePayment", "PaymentAuthorized", "CommitStock", "StockCommitted",
+		"RequestFulfilment", "FulfilmentOpened", "Shipped",
+		"CapturePayment", "PaymentCaptured", "ShipStock", "StockShipped", "OrderPlaced", "OrderCompleted",
 	}},
 	{sandboxapi.CardVisa, 2, func(s *shop, id contract.OrderID, _ contract.SKU) {
-		must(s, api.AcceptFulfilment, api.AcceptFulfilmentRequest{FulfilmentID: s.fulfilment(id, api.FulfilmentOpen)})
+		s.accept(id)
 		s.cancel(id)
-		must(s, api.CancelFulfilment, api.CancelFulfilmentRequest{FulfilmentID: s.fulfilment(id, api.FulfilmentCancelRequested)})
+		asked := s.fulfilment(id, api.FulfilmentCancelRequested)
+		must(s, api.CancelFulfilment, api.CancelFulfilmentRequest{FulfilmentID: asked})
 		s.assertUndone(id, contract.StateCancelled, contract.ReasonCancelRequested)
 	}, []contract.Type{
-		"CancelFulfilment", "FulfilmentCancelRequested", "FulfilmentCancelled", "ReleaseStock", "StockReleased", "VoidPayment", "PaymentVoided",
+		"CancelFulfilment", "FulfilmentCancelRequested", "FulfilmentCancelled",
+		"ReleaseStock", "StockReleased", "VoidPayment", "PaymentVoided",
 	}},
 	{sandboxapi.CardVisa, 11, func(s *shop, id contract.OrderID, _ contract.SKU) {
 		s.assertUndone(id, contract.StateRejected, contract.ReasonOutOfStock)
@@ -61,9 +64,7 @@ var stories = []story{
 	{sandboxapi.CardVisa, 2, func(s *shop, id contract.OrderID, sku contract.SKU) {
 		s.ship(id)
 		s.await(id, contract.StateCompleted)
-		must(s, api.RefundOrder, api.RefundOrderRequest{OrderID: id, Idempotent: newKey(), Body: api.NewRefund{
-			AmountMinor: price, Restock: []contract.Item{{SKU: sku, Qty: 1}},
-		}})
+		must(s, api.RefundOrder, refundOf(id, price, contract.Item{SKU: sku, Qty: 1}))
 		assert.Equal(s.t, price, s.settled(id, contract.StateCompleted).Payment.RefundedMinor)
 		assert.EqualValues(s.t, price, s.money(id).Refunded)
 		s.assertFree(sku, 9)

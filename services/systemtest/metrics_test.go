@@ -22,19 +22,24 @@ var (
 	grouping   = regexp.MustCompile(`by \(([^)]*)\) \((?:\w+\()?(millrace_\w+)`)
 )
 
+func (s *shop) metricsPage(service contract.Service) string {
+	s.t.Helper()
+	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, s.URL(string(service))+"/metrics", nil)
+	require.NoError(s.t, err)
+	request.Header.Set("Authorization", "Bearer "+s.client.Key)
+	response, err := s.client.HTTP.Do(request)
+	require.NoError(s.t, err)
+	text, err := io.ReadAll(response.Body)
+	require.NoError(s.t, err)
+	require.NoError(s.t, response.Body.Close())
+	require.Equal(s.t, http.StatusOK, response.StatusCode, service)
+	return string(text)
+}
+
 // scrape lists the series of every service, with the label that the scrape configurations add.
 func (s *shop) scrape() (series []string) {
 	for _, service := range append(contract.Consumers(), contract.GatewayService, contract.ConsoleService) {
-		request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, s.URL(string(service))+"/metrics", nil)
-		require.NoError(s.t, err)
-		request.Header.Set("Authorization", "Bearer "+s.client.Key)
-		response, err := s.client.HTTP.Do(request)
-		require.NoError(s.t, err)
-		text, err := io.ReadAll(response.Body)
-		require.NoError(s.t, err)
-		require.NoError(s.t, response.Body.Close())
-		require.Equal(s.t, http.StatusOK, response.StatusCode, service)
-		for line := range strings.Lines(string(text)) {
+		for line := range strings.Lines(s.metricsPage(service)) {
 			series = append(series, strings.Replace(line, "{", " ", 1)+` service="`+string(service)+`"`)
 		}
 	}
@@ -44,7 +49,8 @@ func (s *shop) scrape() (series []string) {
 // unmet lists the metrics, labels and label values in the queries that no series has.
 func unmet(queries string, series []string) (missing []string) {
 	need := func(metric, label string) {
-		if !slices.ContainsFunc(series, func(line string) bool { return strings.HasPrefix(line, metric+" ") && strings.Contains(line, label) }) {
+		has := func(line string) bool { return strings.HasPrefix(line, metric+" ") && strings.Contains(line, label) }
+		if !slices.ContainsFunc(series, has) {
 			missing = append(missing, metric+" "+label)
 		}
 	}
@@ -80,7 +86,8 @@ func TestAlertsDashboardAndRunbookUseOnlyMetricsThatExist(t *testing.T) {
 	}
 
 	// A figure that takes too long to measure is left out of that one scrape.
-	until(s, "every metric is exposed", func() []string { return unmet(queries, s.scrape()) }, func(missing []string) bool { return len(missing) == 0 })
+	untilNone(s, "every metric is exposed", func() []string { return unmet(queries, s.scrape()) })
 	assert.Subset(t, unmet(`millrace_order + max by (sku) (millrace_messages_total{outcome="lost"})`, s.scrape()),
-		[]string{"millrace_order ", `millrace_messages_total outcome="lost"`, `millrace_messages_total sku="`}, "the check can fail")
+		[]string{"millrace_order ", `millrace_messages_total outcome="lost"`, `millrace_messages_total sku="`},
+		"the check can fail")
 }

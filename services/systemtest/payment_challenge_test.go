@@ -3,8 +3,8 @@ package systemtest
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,10 +19,7 @@ import (
 // answerBank plays the customer on the 3-D Secure page. Result is pass or fail.
 func (s *shop) answerBank(order contract.Order, result string) {
 	s.t.Helper()
-	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodPost, order.Payment.ActionURL, strings.NewReader("result="+result))
-	require.NoError(s.t, err)
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	response, err := s.client.HTTP.Do(request)
+	response, err := http.PostForm(order.Payment.ActionURL, url.Values{"result": {result}})
 	require.NoError(s.t, err)
 	require.NoError(s.t, response.Body.Close())
 	require.Equal(s.t, http.StatusOK, response.StatusCode)
@@ -70,7 +67,7 @@ func TestRepeatedWebhooksDuringAPollGiveOneConfirmation(t *testing.T) {
 	controls := faultOn(sandboxapi.Hang, sandboxapi.Retrieve)
 	controls.WebhookRepeats = 4
 	s.misbehave(controls)
-	until(s, "a poll is under way", s.providerStats, func(stats sandboxapi.Stats) bool { return stats.Faults[sandboxapi.Hang] > 0 })
+	s.awaitHanging(1) // a poll
 	s.answerBank(order, "pass")
 	until(s, "the webhooks are taken", s.providerStats, func(stats sandboxapi.Stats) bool { return stats.Webhooks >= 5 })
 	s.control(sandboxapi.Controls{})
@@ -79,17 +76,20 @@ func TestRepeatedWebhooksDuringAPollGiveOneConfirmation(t *testing.T) {
 	s.settled(order.OrderID, contract.StateCompleted)
 	s.assertPaidOnce(order.OrderID, price)
 	count := func(kind contract.Type) int {
-		events := must(s, api.ListOrderEvents, api.ListOrderEventsRequest{OrderID: order.OrderID}).Events
+		events := s.timeline(order.OrderID)
 		return len(slices.DeleteFunc(events, func(e contract.Envelope) bool { return e.EventType != kind }))
 	}
-	until(s, "the timeline is complete", func() int { return min(count(contract.OrderConfirmed), count(contract.OrderCompleted)) }, func(n int) bool { return n > 0 })
+	untilTrue(s, "the timeline is complete", func() bool {
+		return count(contract.OrderConfirmed) > 0 && count(contract.OrderCompleted) > 0
+	})
 	assert.Equal(t, 1, count(contract.OrderConfirmed))
 }
 
 func TestAForgedWebhookIsRefusedAndChangesNothing(t *testing.T) {
 	s := sharedShop(t)
 	id := s.confirmed(basket(sandboxapi.CardVisa, line(s.stock(1), 1)))
-	body := fmt.Appendf(nil, `{"type": "payment_intent.canceled", "data": {"object": {"id": %q, "metadata": {"order_id": %q}}}}`, s.ledger(id)[0].ID, id)
+	body := fmt.Appendf(nil, `{"type": "payment_intent.canceled", "data": {"object": {"id": %q, "metadata": {"order_id": %q}}}}`,
+		s.ledger(id)[0].ID, id)
 	signedWith := func(secret string) string {
 		return webhook.GenerateTestSignedPayload(&webhook.UnsignedPayload{Payload: body, Secret: secret}).Header
 	}

@@ -51,7 +51,8 @@ func TestARefusedCaptureIsListedUntilAnotherCardPays(t *testing.T) {
 	assert.Nil(t, s.stuckOrder(id))
 	s.assertFree(sku, 0)
 
-	_, err := try(s, api.ResolveOrder, api.ResolveOrderRequest{OrderID: id, Body: api.Resolution{PaymentMethod: sandboxapi.CardVisa}})
+	again := api.Resolution{PaymentMethod: sandboxapi.CardVisa}
+	_, err := try(s, api.ResolveOrder, api.ResolveOrderRequest{OrderID: id, Body: again})
 	assert.Equal(t, http.StatusConflict, api.StatusOf(err))
 	assert.Equal(t, renewedAndPaid, s.money(id))
 }
@@ -59,7 +60,7 @@ func TestARefusedCaptureIsListedUntilAnotherCardPays(t *testing.T) {
 func TestALapsedCardThatCannotBeReusedStopsTheShipmentOrElseIsWrittenOff(t *testing.T) {
 	s := sharedShop(t)
 	id := s.place(basket(sandboxapi.CardSingleUse, line(s.stock(1), 1)))
-	must(s, api.AcceptFulfilment, api.AcceptFulfilmentRequest{FulfilmentID: s.fulfilment(id, api.FulfilmentOpen)})
+	s.accept(id)
 	require.NoError(t, s.provider.Lapse(t.Context(), s.ledger(id)[0].ID)) // only a webhook tells of this
 	s.fulfilment(id, api.FulfilmentCancelRequested)
 	assert.Contains(t, s.awaitListedAsStuck(id).Reason, "lapsed")
@@ -68,7 +69,8 @@ func TestALapsedCardThatCannotBeReusedStopsTheShipmentOrElseIsWrittenOff(t *test
 	_, err := try(s, api.ResolveOrder, api.ResolveOrderRequest{OrderID: id, Body: api.Resolution{WriteOff: true}})
 	require.ErrorContains(t, err, "note")
 	s.settleByHand(id, api.Resolution{WriteOff: true, Note: "The customer cannot be reached."})
-	assert.Equal(t, contract.OrderPayment{State: contract.PaymentStateWrittenOff}, s.settled(id, contract.StateCompleted).Payment)
+	order := s.settled(id, contract.StateCompleted)
+	assert.Equal(t, contract.OrderPayment{State: contract.PaymentStateWrittenOff}, order.Payment)
 	assert.Nil(t, s.stuckOrder(id))
 	assert.Equal(t, sandboxapi.Totals{Authorizations: 1}, s.money(id))
 }

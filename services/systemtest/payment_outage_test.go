@@ -2,6 +2,8 @@ package systemtest
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,22 +29,33 @@ func (s *shop) assertAllGetPaid(ids []contract.OrderID) {
 	}
 }
 
+// paymentMetric reads one series, given by its name and labels.
+func (s *shop) paymentMetric(series string) float64 {
+	s.t.Helper()
+	_, rest, _ := strings.Cut(s.metricsPage(contract.PaymentService), "\n"+series+" ")
+	number, _, _ := strings.Cut(rest, "\n")
+	value, err := strconv.ParseFloat(number, 64)
+	require.NoError(s.t, err, "no series %s", series)
+	return value
+}
+
 func TestWhileTheProviderIsDownOneProbeGoesAtATimeAndAfterwardsEveryOrderCompletes(t *testing.T) {
 	s := roughShop(t)
 	const orders = 40
 	checkout := basket(sandboxapi.CardVisa, line(s.stock(orders), 1))
 	s.control(sandboxapi.Controls{Down: true})
 	ids := s.rush(repeat(orders/2, checkout))
-	until(s, "the breaker is open and its calls have ended", func() bool {
+	untilTrue(s, "the breaker is open and its calls have ended", func() bool {
 		return s.paymentMetric(`millrace_downstream_breaker_state{downstream="stripe_authorizations"}`) == 2 &&
 			s.paymentMetric(`millrace_downstream_in_flight{downstream="stripe_authorizations"}`) == 0
-	}, func(stopped bool) bool { return stopped })
+	})
 
 	// A probe that hangs leaves time for a second to overlap it, were one allowed.
 	s.misbehave(faultOn(sandboxapi.Hang, sandboxapi.Create))
 	ids = append(ids, s.rush(repeat(orders/2, checkout))...)
 	probes := until(s, "a second probe is out", func() []sandboxapi.Call {
-		return slices.DeleteFunc(s.providerStats().Recent, func(call sandboxapi.Call) bool { return call.Fault != sandboxapi.Hang })
+		calls := s.providerStats().Recent
+		return slices.DeleteFunc(calls, func(call sandboxapi.Call) bool { return call.Fault != sandboxapi.Hang })
 	}, func(calls []sandboxapi.Call) bool { return len(calls) >= 2 })
 	for i, next := range probes[1:] {
 		require.True(t, !probes[i].EndedAt.IsZero() && probes[i].EndedAt.Before(next.At), "calls overlap: %+v", probes)
@@ -62,7 +75,7 @@ func TestHangingAuthorisationsDelayNoCaptureVoidOrRefund(t *testing.T) {
 	kept, dropped := s.confirmed(checkout), s.confirmed(checkout)
 	s.misbehave(faultOn(sandboxapi.Hang, sandboxapi.Confirm))
 	waiting := s.rush(repeat(10, checkout))
-	until(s, "their bulkhead is full", s.providerStats, func(stats sandboxapi.Stats) bool { return stats.Faults[sandboxapi.Hang] >= 4 })
+	s.awaitHanging(4) // which fill their bulkhead
 
 	s.cancel(dropped)
 	s.ship(kept)
@@ -80,7 +93,7 @@ func TestAWrongKeyAlarmsTheOperatorAndDeclinesNoCustomer(t *testing.T) {
 	s := roughShop(t)
 	s.configure("payment", "MILLRACE_STRIPE_KEY=not-the-key")
 	id := s.place(basket(sandboxapi.CardVisa, line(s.stock(1), 1)))
-	until(s, "the alarm is raised", func() float64 { return s.paymentMetric("millrace_provider_misconfigured_total") }, func(n float64) bool { return n > 0 })
+	untilTrue(s, "the alarm is raised", func() bool { return s.paymentMetric("millrace_provider_misconfigured_total") > 0 })
 	health, err := api.GetReadiness.Call(t.Context(), api.Client{URL: s.URL("payment"), HTTP: s.client.HTTP}, api.None{})
 	require.NoError(t, err)
 	assert.NotEqual(t, api.Healthy, health.Checks["provider"])

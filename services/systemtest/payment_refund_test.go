@@ -15,7 +15,8 @@ import (
 )
 
 func refundOf(id contract.OrderID, amount contract.Minor, restock ...contract.Item) api.RefundOrderRequest {
-	return api.RefundOrderRequest{OrderID: id, Idempotent: newKey(), Body: api.NewRefund{AmountMinor: amount, Restock: restock}}
+	refund := api.NewRefund{AmountMinor: amount, Restock: restock}
+	return api.RefundOrderRequest{OrderID: id, Idempotent: newKey(), Body: refund}
 }
 
 // askRefund does not wait for the outcome.
@@ -26,7 +27,8 @@ func (s *shop) askRefund(id contract.OrderID, amount contract.Minor) {
 
 func (s *shop) awaitRefund(id contract.OrderID, index int, state contract.RefundState) contract.Order {
 	s.t.Helper()
-	return s.awaitOrder(id, "the refund is "+string(state), func(o contract.Order) bool { return o.Refunds[index].State == state })
+	return s.awaitOrder(id, "the refund is "+string(state),
+		func(o contract.Order) bool { return o.Refunds[index].State == state })
 }
 
 func TestOfAHundredThirtyAndThirtyAreRefundedButNotFiftyMore(t *testing.T) {
@@ -69,13 +71,15 @@ func TestRefundsAskedForAtOnceStopAtWhatWasCaptured(t *testing.T) {
 	operators.Wait()
 	assert.EqualValues(t, 3, accepted.Load())
 	assert.EqualValues(t, 1800, s.settled(id, contract.StateCompleted).Payment.RefundedMinor)
-	assert.Equal(t, sandboxapi.Totals{Authorizations: 1, Captures: 1, Refunds: 3, Captured: int64(price), Refunded: 1800}, s.money(id))
+	want := sandboxapi.Totals{Authorizations: 1, Captures: 1, Refunds: 3, Captured: int64(price), Refunded: 1800}
+	assert.Equal(t, want, s.money(id))
 }
 
 func TestARefundEndsAsTheBankLaterDecides(t *testing.T) {
 	s := sharedShop(t)
 	sku := s.stock(2)
-	returned, pending := s.completed(basket(sandboxapi.CardRefundFails, line(sku, 1))), s.completed(basket(sandboxapi.CardRefundPending, line(sku, 1)))
+	returned := s.completed(basket(sandboxapi.CardRefundFails, line(sku, 1)))
+	pending := s.completed(basket(sandboxapi.CardRefundPending, line(sku, 1)))
 	s.askRefund(returned, price)
 	s.askRefund(pending, 500)
 

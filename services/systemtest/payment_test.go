@@ -1,10 +1,6 @@
 package systemtest
 
 import (
-	"io"
-	"net/http"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -15,68 +11,6 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
-
-// neverTimeOut leaves it to the test to say when a call to the provider ends.
-const neverTimeOut = "MILLRACE_PROVIDER_TIMEOUT=10m"
-
-// faultOn makes every request of these operations go wrong.
-func faultOn(kind sandboxapi.FaultKind, operations ...sandboxapi.Operation) sandboxapi.Controls {
-	return sandboxapi.Controls{Faults: []sandboxapi.Fault{{Kind: kind, Operations: operations}}}
-}
-
-// misbehave sets the provider's controls, and starts its statistics again.
-func (s *shop) misbehave(controls sandboxapi.Controls) {
-	s.t.Helper()
-	s.control(controls)
-	_, err := s.provider.ResetStats(s.t.Context())
-	require.NoError(s.t, err)
-}
-
-func (s *shop) providerStats() sandboxapi.Stats {
-	s.t.Helper()
-	stats, err := s.provider.Stats(s.t.Context())
-	require.NoError(s.t, err)
-	return stats
-}
-
-// awaitMoney waits until the provider's ledger for the order adds up to exactly this.
-func (s *shop) awaitMoney(id contract.OrderID, want sandboxapi.Totals) {
-	s.t.Helper()
-	until(s, "the ledger is as wanted", func() sandboxapi.Totals { return s.money(id) }, func(got sandboxapi.Totals) bool { return got == want })
-}
-
-// unknownCalls names the order's calls that the payment service has recorded as UNKNOWN.
-func (s *shop) unknownCalls(id contract.OrderID) (ops []string) {
-	s.t.Helper()
-	for _, call := range must(s, api.GetPayment, api.OrderRequest{OrderID: id}).Calls {
-		if call.Outcome == "UNKNOWN" {
-			ops = append(ops, call.Op)
-		}
-	}
-	return ops
-}
-
-func (s *shop) awaitListedAsStuck(id contract.OrderID) *contract.Stuck {
-	s.t.Helper()
-	return until(s, "the order is listed as stuck", func() *contract.Stuck { return s.stuckOrder(id) }, func(why *contract.Stuck) bool { return why != nil })
-}
-
-// paymentMetric reads one series, given by its name and labels.
-func (s *shop) paymentMetric(series string) float64 {
-	s.t.Helper()
-	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, s.URL("payment")+"/metrics", nil)
-	require.NoError(s.t, err)
-	response, err := s.client.HTTP.Do(request)
-	require.NoError(s.t, err)
-	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	require.NoError(s.t, err)
-	_, rest, _ := strings.Cut(string(page), "\n"+series+" ")
-	number, _, _ := strings.Cut(rest, "\n")
-	value, err := strconv.ParseFloat(number, 64)
-	require.NoError(s.t, err, "no series %s", series)
-	return value
-}
 
 func TestEachCurrencyReachesTheProviderInItsOwnUnitsOrIsRefusedWithTheReason(t *testing.T) {
 	s := sharedShop(t)
@@ -92,8 +26,12 @@ func TestEachCurrencyReachesTheProviderInItsOwnUnitsOrIsRefusedWithTheReason(t *
 		id := s.completed(order(currency, c.minor))
 		s.askRefund(id, c.minor/2)
 		shown := s.settled(id, contract.StateCompleted).Payment
-		assert.Equal(t, contract.OrderPayment{State: contract.PaymentStateCaptured, CapturedMinor: c.minor, RefundedMinor: c.minor / 2}, shown)
-		assert.Equal(t, sandboxapi.Totals{Authorizations: 1, Captures: 1, Refunds: 1, Captured: c.sent, Refunded: c.sent / 2}, s.money(id), currency)
+		assert.Equal(t, contract.OrderPayment{
+			State: contract.PaymentStateCaptured, CapturedMinor: c.minor, RefundedMinor: c.minor / 2,
+		}, shown)
+		assert.Equal(t, sandboxapi.Totals{
+			Authorizations: 1, Captures: 1, Refunds: 1, Captured: c.sent, Refunded: c.sent / 2,
+		}, s.money(id), currency)
 		assert.Equal(t, strings.ToLower(string(currency)), s.ledger(id)[0].Currency)
 	}
 
@@ -116,7 +54,8 @@ func TestTheRobotShipsAnOrderOnceItHasWaited(t *testing.T) {
 	id := s.place(basket(sandboxapi.CardVisa, line(s.stock(1), 1)))
 	order := s.settled(id, contract.StateCompleted)
 	s.assertPaidOnce(id, price)
-	assert.True(t, slices.ContainsFunc(order.Shipments, func(parcel contract.Shipment) bool { return parcel.TrackingNumber != "" }))
+	require.Len(t, order.Shipments, 1)
+	assert.NotEmpty(t, order.Shipments[0].TrackingNumber)
 	shipped := must(s, api.GetFulfilment, api.FulfilmentRequest{FulfilmentID: s.fulfilment(id, api.FulfilmentShipped)})
 	assert.GreaterOrEqual(t, shipped.ShippedAt.Sub(shipped.OpenedAt).Milliseconds(), int64(500))
 }

@@ -12,12 +12,26 @@ import (
 )
 
 // paidAndPartRefunded is the ledger of an order of one unit, with a refund of 500.
-var paidAndPartRefunded = sandboxapi.Totals{Authorizations: 1, Captures: 1, Refunds: 1, Captured: int64(price), Refunded: 500}
+var paidAndPartRefunded = sandboxapi.Totals{
+	Authorizations: 1, Captures: 1, Refunds: 1, Captured: int64(price), Refunded: 500,
+}
+
+// unknownCalls names the order's calls that the payment service has recorded as UNKNOWN.
+func (s *shop) unknownCalls(id contract.OrderID) (ops []string) {
+	s.t.Helper()
+	for _, call := range must(s, api.GetPayment, api.OrderRequest{OrderID: id}).Calls {
+		if call.Outcome == "UNKNOWN" {
+			ops = append(ops, call.Op)
+		}
+	}
+	return ops
+}
 
 func TestAnAuthorisationAnsweredTooLateOrWithA500HappensOnce(t *testing.T) {
 	s := roughShop(t)
 	sku := s.stock(2)
-	for _, id := range s.rush([]contract.Checkout{basket(sandboxapi.CardSlow, line(sku, 1)), basket(sandboxapi.CardErrorAfterSuccess, line(sku, 1))}) {
+	late, failed := basket(sandboxapi.CardSlow, line(sku, 1)), basket(sandboxapi.CardErrorAfterSuccess, line(sku, 1))
+	for _, id := range s.rush([]contract.Checkout{late, failed}) {
 		s.ship(id)
 		s.settled(id, contract.StateCompleted)
 		s.assertPaidOnce(id, price)
@@ -28,9 +42,12 @@ func TestAnAuthorisationAnsweredTooLateOrWithA500HappensOnce(t *testing.T) {
 func TestEachCallSurvivesEachWayOfHidingItsOutcome(t *testing.T) {
 	s := roughShop(t)
 	var controls sandboxapi.Controls
-	for _, op := range []sandboxapi.Operation{sandboxapi.Create, sandboxapi.Confirm, sandboxapi.Capture, sandboxapi.Cancel, sandboxapi.Refund} {
+	for _, op := range []sandboxapi.Operation{
+		sandboxapi.Create, sandboxapi.Confirm, sandboxapi.Capture, sandboxapi.Cancel, sandboxapi.Refund,
+	} {
 		for _, lie := range sandboxapi.Lies(1) {
-			controls.Faults = append(controls.Faults, sandboxapi.Fault{Kind: lie.Kind, Operations: []sandboxapi.Operation{op}, Times: 1})
+			once := sandboxapi.Fault{Kind: lie.Kind, Operations: []sandboxapi.Operation{op}, Times: 1}
+			controls.Faults = append(controls.Faults, once)
 		}
 	}
 	s.misbehave(controls)
@@ -86,7 +103,8 @@ func TestKillingPaymentInMidCallRepeatsNoAuthorisationCaptureVoidOrRefund(t *tes
 	require.NoError(t, s.Resume("payment"))
 
 	s.ship(authorize)
-	for op, id := range map[string]contract.OrderID{"authorize": authorize, "capture": capture, "void": void, "refund": refund} {
+	cutOff := map[string]contract.OrderID{"authorize": authorize, "capture": capture, "void": void, "refund": refund}
+	for op, id := range cutOff {
 		s.settled(id, contract.StateCompleted, contract.StateCancelled)
 		assert.Equal(t, []string{op}, s.unknownCalls(id))
 	}
@@ -123,7 +141,8 @@ func TestAnAuthorisationThatLandsAfterACancelOrAnExpiryIsVoided(t *testing.T) {
 	require.Zero(t, s.money(cancelled).Authorizations+s.money(expired).Authorizations)
 
 	s.control(sandboxapi.Controls{})
-	for id, state := range map[contract.OrderID]contract.OrderState{cancelled: contract.StateCancelled, expired: contract.StateExpired} {
+	ends := map[contract.OrderID]contract.OrderState{cancelled: contract.StateCancelled, expired: contract.StateExpired}
+	for id, state := range ends {
 		assert.Equal(t, contract.PaymentStateVoided, s.settled(id, state).Payment.State)
 		assert.Equal(t, sandboxapi.Totals{Authorizations: 1}, s.money(id), "authorised, and released")
 	}

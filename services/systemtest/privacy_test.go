@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -63,18 +64,17 @@ func TestErasureReachesEveryServiceAndNothingBringsTheDataBack(t *testing.T) {
 
 	checkout, mark := personal(s.stock(1))
 	id := s.completed(checkout)
-	holders := strings.Join(until(s, "the data has spread", func() []string { return s.tablesWith(mark) }, func(tables []string) bool {
-		return strings.Contains(strings.Join(tables, " "), "notification.")
-	}), " ")
+	holders := until(s, "the data has spread", func() string { return strings.Join(s.tablesWith(mark), " ") },
+		func(tables string) bool { return strings.Contains(tables, "notification.") })
 	for _, service := range []string{"order.", "payment.", "fulfilment.", "tracking."} {
 		require.Contains(t, holders, service)
 	}
-	timeline := must(s, api.ListOrderEvents, api.ListOrderEventsRequest{OrderID: id}).Events
+	timeline := s.timeline(id)
 
 	must(s, api.EraseOrder, api.OrderRequest{OrderID: id})
 	assertGone := func() {
 		s.settled(id, contract.StateCompleted)
-		until(s, "no table has the data", func() []string { return s.tablesWith(mark) }, func(tables []string) bool { return len(tables) == 0 })
+		untilNone(s, "no table has the data", func() []string { return s.tablesWith(mark) })
 	}
 	assertGone()
 
@@ -109,7 +109,7 @@ func TestLogsNameOrdersButHoldNoSecretsOrPersonalData(t *testing.T) {
 			assert.NotContains(t, string(log), secret, "in the log of %s", service)
 		}
 		if service == contract.OrderService || service == contract.PaymentService {
-			assert.Regexp(t, `"order_id":"`+order.OrderID+`","correlation_id":"`+contract.OrderID(order.CorrelationID), string(log))
+			assert.Contains(t, string(log), fmt.Sprintf(`"order_id":%q,"correlation_id":%q`, order.OrderID, order.CorrelationID))
 		}
 	}
 }

@@ -26,7 +26,8 @@ import (
 	"github.com/millrace/millrace/pkg/devstack"
 )
 
-var release = flag.String("release", "", "keep today's databases and migrations as those of this version: see `task release:fixtures`")
+var release = flag.String("release", "",
+	"keep today's databases and migrations as those of this version: see `task release:fixtures`")
 
 // In a dump these stand for servers that are gone. The endpoint is replaced on loading.
 const (
@@ -68,9 +69,9 @@ func openRelease(t *testing.T, dir string) {
 	}))
 	t.Cleanup(endpoint.Close)
 
-	settings := quickNudges()
+	settings := nudgeAfter("2s")
 	settings["MILLRACE_TIMELINE_RETENTION"] = "876000h"
-	s := newShop(t, devstack.Options{SingleProcess: true, ShipAfter: "off", Settings: settings, Restore: func(stack *devstack.Stack) error {
+	load := func(stack *devstack.Stack) error {
 		dumps, err := filepath.Glob(filepath.Join(dir, "*.sql"))
 		for _, dump := range dumps {
 			sql, err := os.ReadFile(dump)
@@ -82,7 +83,8 @@ func openRelease(t *testing.T, dir string) {
 			require.NoError(t, conn.Close(t.Context()))
 		}
 		return err
-	}})
+	}
+	s := newShop(t, devstack.Options{SingleProcess: true, ShipAfter: "off", Settings: settings, Restore: load})
 
 	s.assertCarriesOn(before.lastSeen)
 	until(s, "the stored webhook is called, with its secret", verified.Load, func(n int64) bool { return n > 0 })
@@ -92,18 +94,21 @@ func openRelease(t *testing.T, dir string) {
 var sessionLines = regexp.MustCompile(`(?m)^(--.*|SET .*|\\.*|)\n`)
 
 func keepRelease(t *testing.T, dir string) {
-	settings := quickNudges()
+	settings := nudgeAfter("2s")
 	settings["MILLRACE_PUBLIC_URL"], settings["MILLRACE_SANDBOX_PUBLIC_URL"] = storedShop, storedBank
 	s := newShop(t, devstack.Options{ShipAfter: "off", Settings: settings})
 	endpoint := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer endpoint.Close()
-	webhook := must(s, api.CreateWebhook, api.CreateWebhookRequest{Body: api.NewWebhook{URL: endpoint.URL, Events: []contract.Type{"OrderCompleted"}}})
+	webhook := must(s, api.CreateWebhook, api.CreateWebhookRequest{
+		Body: api.NewWebhook{URL: endpoint.URL, Events: []contract.Type{contract.OrderCompleted}},
+	})
 
 	kept := released{lastSeen: s.leaveOrdersInEveryState(), WebhookSecret: webhook.Secret}
 	files := map[string]string{migrationSums: sumsOfMigrations(t)}
 	for _, service := range withDatabases() {
 		dump := postgresTool(t, "pg_dump", "--inserts", "--no-owner", "--no-privileges", s.DatabaseURL(string(service)))
-		files[string(service)+".sql"] = strings.ReplaceAll(sessionLines.ReplaceAllString(dump, ""), endpoint.URL, storedEndpoint)
+		dump = sessionLines.ReplaceAllString(dump, "")
+		files[string(service)+".sql"] = strings.ReplaceAll(dump, endpoint.URL, storedEndpoint)
 	}
 
 	text, err := codec.Marshal(kept)

@@ -22,7 +22,8 @@ import (
 	"github.com/millrace/millrace/pkg/devstack"
 )
 
-var archive = flag.String("archive", "", "try the binary in this archive, and not that of `go install`: see `task test:release`")
+var archive = flag.String("archive", "",
+	"try the binary in this archive, and not that of `go install`: see `task test:release`")
 
 const checkoutRoot = "../.."
 
@@ -35,7 +36,8 @@ type terminal struct {
 
 func (term terminal) run(script string) string {
 	term.t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute) // it may have to build, and runs in clean-ups too
+	// The script may have to build. It runs in clean-ups too, when the test's context has ended.
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
 	defer cancel()
 	shell := exec.CommandContext(ctx, "sh", "-ec", script)
 	var complaints strings.Builder
@@ -87,15 +89,18 @@ func TestTheReadmesQuickStartWorks(t *testing.T) {
 
 func TestAnInstalledBinaryRunsACheckoutFromAnyFolder(t *testing.T) {
 	bin := t.TempDir()
-	install := `GOBIN="$1" go install .`
+	install := `GOBIN="$BIN" go install .`
 	if *archive != "" {
-		install = `cd "$(dirname "$2")" && shasum -a 256 -c "$2.sha256" && tar -xzf "$2" --strip-components 1 -C "$1"`
+		install = `cd "$(dirname "$ARCHIVE")"
+			shasum -a 256 -c "$ARCHIVE.sha256"
+			tar -xzf "$ARCHIVE" --strip-components 1 -C "$BIN"`
 	}
-	terminal{t, checkoutRoot, []string{"BIN=" + bin, "ARCHIVE=" + *archive}}.run(`set -- "$BIN" "$ARCHIVE"; ` + install)
+	terminal{t, checkoutRoot, []string{"BIN=" + bin, "ARCHIVE=" + *archive}}.run(install)
 
 	term := terminal{t, t.TempDir(), []string{"PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH")}}
-	assert.Regexp(t, `^millrace version \d+\.\d+\.\d+\n$`, term.run("millrace --version"))
-	assert.DirExists(t, filepath.Join("testdata", strings.Fields(term.run("millrace --version"))[2]), "run `task release:fixtures`")
+	version := term.run("millrace --version")
+	require.Regexp(t, `^millrace version \d+\.\d+\.\d+\n$`, version)
+	assert.DirExists(t, filepath.Join("testdata", strings.Fields(version)[2]), "run `task release:fixtures`")
 	for _, shell := range []string{"bash", "zsh", "fish"} {
 		assert.Contains(t, term.run("millrace completion "+shell), "__complete")
 	}

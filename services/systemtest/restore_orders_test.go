@@ -34,17 +34,14 @@ func (s *shop) leaveOrdersInEveryState() lastSeen {
 		checkout.Email = "buyer@example.com"
 		return checkout
 	}
-	refund := func(id contract.OrderID, restock ...contract.Item) {
-		must(s, api.RefundOrder, api.RefundOrderRequest{OrderID: id, Idempotent: newKey(), Body: api.NewRefund{AmountMinor: 500, Restock: restock}})
-	}
 	accepted := func() contract.OrderID {
 		id := s.place(with(sandboxapi.CardVisa))
-		must(s, api.AcceptFulfilment, api.AcceptFulfilmentRequest{FulfilmentID: s.fulfilment(id, api.FulfilmentOpen)})
+		s.accept(id)
 		return id
 	}
 
 	refunded, refunding := s.completed(with(sandboxapi.CardVisa)), s.completed(with(sandboxapi.CardVisa))
-	refund(refunded, contract.Item{SKU: seen.SKU, Qty: 1})
+	must(s, api.RefundOrder, refundOf(refunded, 500, contract.Item{SKU: seen.SKU, Qty: 1}))
 	s.settled(refunded, contract.StateCompleted)
 	s.settled(s.place(with(sandboxapi.CardDeclined)), contract.StateRejected)
 	s.settled(s.place(referenced(sandboxapi.CardVisa, s.stock(0))), contract.StateRejected)
@@ -61,7 +58,7 @@ func (s *shop) leaveOrdersInEveryState() lastSeen {
 	s.fulfilment(cancelling, api.FulfilmentCancelRequested)
 
 	require.NoError(s.t, s.Stop("payment"))
-	refund(refunding)
+	s.askRefund(refunding, 500)
 	s.ship(shipped)
 	s.await(shipped, contract.StateShipped)
 	s.await(s.place(with(sandboxapi.CardVisa)), contract.StateStockHeld)
@@ -70,7 +67,7 @@ func (s *shop) leaveOrdersInEveryState() lastSeen {
 
 	seen.Records = s.allRecords()
 	for _, r := range seen.Records {
-		seen.Timelines[r.Order.OrderID] = s.timelineLength(r.Order.OrderID)
+		seen.Timelines[r.Order.OrderID] = len(s.timeline(r.Order.OrderID))
 	}
 	s.stopAllButTheProvider()
 	return seen
@@ -97,7 +94,7 @@ func (s *shop) assertCarriesOn(before lastSeen) map[contract.OrderID]contract.Or
 		assert.Equal(s.t, [3]int64{0, int64(is.Payment.CapturedMinor), int64(is.Payment.RefundedMinor)},
 			[3]int64{money.Held, money.Captured, money.Refunded}, "held, captured and refunded for %s", id)
 		s.awaitSearchable(id)
-		assert.GreaterOrEqual(s.t, s.timelineLength(id), before.Timelines[id], id)
+		assert.GreaterOrEqual(s.t, len(s.timeline(id)), before.Timelines[id], id)
 	}
 	s.assertFree(before.SKU, units)
 	s.assertAuditPasses()
@@ -109,7 +106,7 @@ func (s *shop) assertCarriesOn(before lastSeen) map[contract.OrderID]contract.Or
 func (s *shop) finishEverything() map[contract.OrderID]contract.Order {
 	s.t.Helper()
 	finished := map[contract.OrderID]contract.Order{}
-	until(s, "every order is finished", func() (waiting []api.OrderRecord) {
+	untilNone(s, "every order is finished", func() (waiting []api.OrderRecord) {
 		for _, r := range s.allRecords() {
 			if finished[r.Order.OrderID] = r.Order; !r.Order.State.Finished() || len(r.Awaiting) > 0 {
 				s.helpAlong(r.Order)
@@ -117,7 +114,7 @@ func (s *shop) finishEverything() map[contract.OrderID]contract.Order {
 			}
 		}
 		return waiting
-	}, func(waiting []api.OrderRecord) bool { return len(waiting) == 0 })
+	})
 	assert.Empty(s.t, s.deadLetters())
 	return finished
 }
@@ -128,7 +125,8 @@ func (s *shop) helpAlong(order contract.Order) {
 	case order.State == contract.StateStockHeld && order.Payment.ActionURL != "":
 		_, _ = try(s, api.CancelOrder, api.OrderRequest{OrderID: id})
 	case order.State == contract.StatePaymentFailed:
-		_, _ = try(s, api.ResolveOrder, api.ResolveOrderRequest{OrderID: id, Body: api.Resolution{WriteOff: true, Note: "given up"}})
+		writeOff := api.Resolution{WriteOff: true, Note: "given up"}
+		_, _ = try(s, api.ResolveOrder, api.ResolveOrderRequest{OrderID: id, Body: writeOff})
 	case slices.Contains([]contract.OrderState{contract.StateConfirmed, contract.StateCancelling}, order.State):
 		for _, f := range must(s, api.ListFulfilments, api.ListFulfilmentsRequest{OrderID: id}).Fulfilments {
 			_, _ = try(s, api.ShipFulfilment, api.ShipFulfilmentRequest{FulfilmentID: f.FulfilmentID})
@@ -144,11 +142,6 @@ func (s *shop) allRecords() (all []api.OrderRecord) {
 			return all
 		}
 	}
-}
-
-func (s *shop) timelineLength(id contract.OrderID) int {
-	s.t.Helper()
-	return len(must(s, api.ListOrderEvents, api.ListOrderEventsRequest{OrderID: id, Page: api.Page{Limit: 1000}}).Events)
 }
 
 func (s *shop) breaches() []audit.Breach {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/stripe/stripe-go/v85"
 
 	"github.com/millrace/millrace/pkg/audit"
 	"github.com/millrace/millrace/pkg/contract"
@@ -25,7 +24,7 @@ import (
 
 func TestABaseBackupTakenUnderLoadFinishesItsOrdersAndTheAuditNamesTheLaterOnes(t *testing.T) {
 	oldDir, newDir := t.TempDir(), t.TempDir()
-	old := newShop(t, devstack.Options{Dir: oldDir, ShipAfter: "off", Settings: quickNudges()})
+	old := newShop(t, devstack.Options{Dir: oldDir, ShipAfter: "off", Settings: nudgeAfter("2s")})
 	old.control(sandboxapi.Controls{LatencyMS: 300}) // so that the backup finds calls under way
 	tr := old.trade()
 	tr.goOn()
@@ -44,7 +43,8 @@ func TestABaseBackupTakenUnderLoadFinishesItsOrdersAndTheAuditNamesTheLaterOnes(
 	require.NoError(t, os.WriteFile(filepath.Join(newDir, "state.json"), passwords, 0o600))
 	s := old.successor(newDir, func(stack *devstack.Stack) error {
 		var inFlight int
-		err := open(t, stack).database(contract.OrderService).QueryRow(t.Context(), `SELECT count(*) FROM orders WHERE state <> 'COMPLETED'`).Scan(&inFlight)
+		orders := open(t, stack).database(contract.OrderService)
+		err := orders.QueryRow(t.Context(), `SELECT count(*) FROM orders WHERE state <> 'COMPLETED'`).Scan(&inFlight)
 		assert.Positive(t, inFlight, "orders in flight in the backup")
 		return err
 	})
@@ -71,28 +71,28 @@ func TestABaseBackupTakenUnderLoadFinishesItsOrdersAndTheAuditNamesTheLaterOnes(
 	}
 	assert.ElementsMatch(t, lost, named)
 
-	provider := stripe.NewClient(sandboxapi.Key, stripe.WithBackends(stripe.NewBackendsWithConfig(&stripe.BackendConfig{URL: &s.provider.URL})))
 	for _, id := range lost {
 		ledger := s.ledger(id)
 		paid := ledger[slices.IndexFunc(ledger, func(i sandboxapi.Intent) bool { return i.Captured > 0 })]
-		_, err := provider.V1Refunds.Create(t.Context(), &stripe.RefundCreateParams{PaymentIntent: &paid.ID})
-		require.NoError(t, err)
+		behindOurBack(s).refund(paid.ID)
 	}
 	s.assertAuditPasses()
 }
 
 func TestDumpsTakenWithTheServicesStoppedLoseNothing(t *testing.T) {
-	old := newShop(t, devstack.Options{ShipAfter: "off", Settings: quickNudges()})
+	old := newShop(t, devstack.Options{ShipAfter: "off", Settings: nudgeAfter("2s")})
 	before := old.leaveOrdersInEveryState()
 	dumps := t.TempDir()
+	dumpOf := func(service contract.Service) string { return filepath.Join(dumps, string(service)) }
 	services := slices.DeleteFunc(withDatabases(), func(s contract.Service) bool { return s == contract.SandboxService })
 	for _, service := range services {
-		postgresTool(t, "pg_dump", "--format", "custom", "--file", filepath.Join(dumps, string(service)), old.DatabaseURL(string(service)))
+		postgresTool(t, "pg_dump", "--format", "custom", "--file", dumpOf(service), old.DatabaseURL(string(service)))
 	}
 
 	s := old.successor(t.TempDir(), func(stack *devstack.Stack) error {
 		for _, service := range services {
-			postgresTool(t, "pg_restore", "--no-owner", "--single-transaction", "--dbname", stack.DatabaseURL(string(service)), filepath.Join(dumps, string(service)))
+			postgresTool(t, "pg_restore", "--no-owner", "--single-transaction",
+				"--dbname", stack.DatabaseURL(string(service)), dumpOf(service))
 		}
 		return nil
 	})
@@ -104,12 +104,16 @@ func TestDumpsTakenWithTheServicesStoppedLoseNothing(t *testing.T) {
 	}
 }
 
-func quickNudges() map[string]string { return map[string]string{"MILLRACE_NUDGE_AFTER": "2s"} }
+// nudgeAfter is the settings of a stack whose orders ask again after so long.
+func nudgeAfter(duration string) map[string]string {
+	return map[string]string{"MILLRACE_NUDGE_AFTER": duration}
+}
 
 // successor starts new servers, with an empty broker, that use this shop's provider.
 func (s *shop) successor(dir string, restore func(*devstack.Stack) error) *shop {
 	s.t.Helper()
-	options := devstack.Options{Dir: dir, Restore: restore, SingleProcess: true, Services: []string{"gateway", "console"}, Settings: quickNudges()}
+	options := devstack.Options{Dir: dir, Restore: restore, SingleProcess: true, Settings: nudgeAfter("2s")}
+	options.Services = []string{"gateway", "console"}
 	for _, service := range contract.Consumers() {
 		options.Services = append(options.Services, string(service))
 	}

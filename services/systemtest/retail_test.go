@@ -39,14 +39,17 @@ func readSales(t *testing.T, dir string) (sales []contract.Checkout) {
 			require.NoError(t, err)
 			returns[row[0]] = returns[row[0]] || qty <= 0
 			invoices[row[0]] = append(invoices[row[0]], contract.Line{
-				Item: contract.Item{SKU: contract.SKU(row[1]), Qty: qty}, Name: row[2], UnitPriceMinor: contract.Minor(pence),
+				Item: contract.Item{SKU: contract.SKU(row[1]), Qty: qty}, Name: row[2],
+				UnitPriceMinor: contract.Minor(pence),
 			})
 		}
 	}
 	numbered := regexp.MustCompile(`^\d+$`)
 	for number, lines := range invoices {
 		if numbered.MatchString(number) && !returns[number] {
-			sales = append(sales, contract.Checkout{Currency: "GBP", PaymentMethod: sandboxapi.CardVisa, Reference: number, Lines: lines})
+			sales = append(sales, contract.Checkout{
+				Currency: "GBP", PaymentMethod: sandboxapi.CardVisa, Reference: number, Lines: lines,
+			})
 		}
 	}
 	require.NotEmpty(t, sales, "%s has no sales", dir)

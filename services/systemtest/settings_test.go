@@ -30,7 +30,10 @@ func TestStartUpNamesEveryWrongSettingOfEveryServiceAndEveryUnreadOne(t *testing
 	}
 	output, err := run.CombinedOutput()
 	require.Error(t, err)
-	for _, name := range []string{"HOLD_TTL", "ORDER_NUDGE_AFTER", "NUDGE_RATE", "SMTP_URL", "KEYS", "STRIPE_KEY", "DATABASE_URL", "BROKER_URLS", "INTERNAL_TOKEN"} {
+	for _, name := range []string{
+		"HOLD_TTL", "ORDER_NUDGE_AFTER", "NUDGE_RATE", "SMTP_URL", // wrong
+		"KEYS", "STRIPE_KEY", "DATABASE_URL", "BROKER_URLS", "INTERNAL_TOKEN", // missing
+	} {
 		assert.Regexp(t, `(?m)^  MILLRACE_`+name+`\b`, string(output))
 	}
 	assert.Regexp(t, `nothing reads.*MILLRACE_HOLD_TLL`, string(output))

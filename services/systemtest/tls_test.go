@@ -32,20 +32,28 @@ func TestServicesUseTLSAndSecretFilesAndRefuseAnotherCA(t *testing.T) {
 	admin := s.databaseTLS(dir, trusted)
 
 	database := func(service contract.Service, ca certificate) string {
-		return strings.Replace(s.DatabaseURL(string(service)), "sslmode=disable", "sslmode=verify-full&sslrootcert="+ca.caFile, 1)
+		verified := "sslmode=verify-full&sslrootcert=" + ca.caFile
+		return strings.Replace(s.DatabaseURL(string(service)), "sslmode=disable", verified, 1)
 	}
 	brokerURL := func(ca certificate) string {
 		address, err := url.Parse(s.Info().Broker)
 		require.NoError(t, err)
 		address.Scheme, address.Host = "amqps", amqps
-		address.RawQuery = url.Values{"cacertfile": {ca.caFile}, "certfile": {trusted.file}, "keyfile": {trusted.keyFile}}.Encode()
+		address.RawQuery = url.Values{
+			"cacertfile": {ca.caFile}, "certfile": {trusted.file}, "keyfile": {trusted.keyFile},
+		}.Encode()
 		return address.String()
 	}
 	restart := func(brokerCA certificate) {
-		settings := slices.Concat(fromFile(t, "BROKER_URLS", brokerURL(brokerCA)), fromFile(t, "INTERNAL_TOKEN", "a token that was in a file"),
-			fromFile(t, "STRIPE_KEY", sandboxapi.Key), fromFile(t, "KEYS", "ops:operator:a-key-from-a-file"))
+		settings := slices.Concat(
+			fromFile(t, "BROKER_URLS", brokerURL(brokerCA)),
+			fromFile(t, "INTERNAL_TOKEN", "a token that was in a file"),
+			fromFile(t, "STRIPE_KEY", sandboxapi.Key),
+			fromFile(t, "KEYS", "ops:operator:a-key-from-a-file"),
+		)
 		for _, service := range withDatabases() {
-			settings = append(settings, fromFile(t, strings.ToUpper(string(service))+"_DATABASE_URL", database(service, trusted))...)
+			name := strings.ToUpper(string(service)) + "_DATABASE_URL"
+			settings = append(settings, fromFile(t, name, database(service, trusted))...)
 		}
 		require.NoError(t, s.RestartWith(t.Context(), "all", settings...))
 		s.client.Key = "a-key-from-a-file"
@@ -73,7 +81,8 @@ func TestServicesUseTLSAndSecretFilesAndRefuseAnotherCA(t *testing.T) {
 
 	var encrypted bool
 	require.NoError(t, admin.QueryRow(t.Context(), `
-		SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE usename LIKE 'millrace%'`).Scan(&encrypted))
+		SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
+		WHERE usename LIKE 'millrace%'`).Scan(&encrypted))
 	assert.True(t, encrypted, "every connection to the database")
 	type connection struct{ SSL bool }
 	until(s, "the broker lists only TLS connections", func() (all []connection) {

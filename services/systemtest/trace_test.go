@@ -14,7 +14,6 @@ import (
 	collector "go.opentelemetry.io/proto/otlp/collector/trace/v1"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/sandboxapi"
 	"github.com/millrace/millrace/pkg/testbed"
@@ -71,9 +70,7 @@ func TestACheckoutIsOneTraceFromHTTPThroughOutboxAndBroker(t *testing.T) {
 	checkout := basket(sandboxapi.CardVisa, line(s.stock(1), 1))
 	checkout.Email = "buyer@example.com"
 	id := s.completed(checkout)
-	timeline := until(s, "the timeline is complete", func() []contract.Envelope {
-		return must(s, api.ListOrderEvents, api.ListOrderEventsRequest{OrderID: id}).Events
-	}, func(events []contract.Envelope) bool {
+	timeline := until(s, "the timeline is complete", func() []contract.Envelope { return s.timeline(id) }, func(events []contract.Envelope) bool {
 		return slices.ContainsFunc(events, func(e contract.Envelope) bool { return e.EventType == contract.OrderCompleted })
 	})
 
@@ -82,9 +79,12 @@ func TestACheckoutIsOneTraceFromHTTPThroughOutboxAndBroker(t *testing.T) {
 		assert.Contains(t, event.TraceParent, trace, event.EventType)
 		assert.Equal(t, timeline[0].CorrelationID, event.CorrelationID, event.EventType)
 	}
-	until(s, "every span is exported", func() []string {
-		return traces.missing(trace, "gateway: POST /orders", "order: POST /orders", "inventory: outbox and broker", "inventory: handle ReserveStock",
-			"payment: handle AuthorizePayment", "order: handle PaymentAuthorized", "fulfilment: handle RequestFulfilment", "order: handle Shipped",
-			"payment: handle CapturePayment", "tracking: handle OrderCompleted", "notification: handle OrderConfirmed")
-	}, func(missing []string) bool { return len(missing) == 0 })
+	untilNone(s, "every span is exported", func() []string {
+		return traces.missing(trace,
+			"gateway: POST /orders", "order: POST /orders",
+			"inventory: outbox and broker", "inventory: handle ReserveStock",
+			"payment: handle AuthorizePayment", "order: handle PaymentAuthorized",
+			"fulfilment: handle RequestFulfilment", "order: handle Shipped", "payment: handle CapturePayment",
+			"tracking: handle OrderCompleted", "notification: handle OrderConfirmed")
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/rabbitmq/amqp091-go"
@@ -55,7 +56,8 @@ func (b broker) depth(queue string) int {
 // manage calls the API that the management UI is built on.
 func (b broker) manage(method, path, body string) json.RawMessage {
 	b.t.Helper()
-	request, err := http.NewRequestWithContext(b.t.Context(), method, b.Info().RabbitMQUI+"/api/"+path, bytes.NewBufferString(body))
+	url := b.Info().RabbitMQUI + "/api/" + path
+	request, err := http.NewRequestWithContext(b.t.Context(), method, url, strings.NewReader(body))
 	require.NoError(b.t, err)
 	response, err := b.client.HTTP.Do(request)
 	require.NoError(b.t, err)

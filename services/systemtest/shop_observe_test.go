@@ -3,7 +3,6 @@ package systemtest
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
@@ -11,22 +10,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/sandboxapi"
 )
-
-const poll = 25 * time.Millisecond
-
-// until looks until it likes what it sees, and returns that.
-func until[V any](s *shop, what string, look func() V, good func(V) bool) V {
-	s.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(poll) {
-		seen := look()
-		if good(seen) {
-			return seen
-		}
-		require.True(s.t, time.Now().Before(deadline), "waited in vain until %s; last seen: %+v", what, seen)
-	}
-}
 
 // record is the order as the order service has it, whatever the read model says.
 func (s *shop) record(id contract.OrderID) api.OrderRecord {
@@ -61,6 +45,27 @@ func (s *shop) settled(id contract.OrderID, states ...contract.OrderState) contr
 		func(r api.OrderRecord) bool { return len(r.Awaiting) == 0 }).Order
 }
 
+func (s *shop) awaitChallenge(id contract.OrderID) contract.Order {
+	s.t.Helper()
+	return s.awaitOrder(id, "3-D Secure is asked for", func(o contract.Order) bool { return o.Payment.ActionURL != "" })
+}
+
+// stuckOrder is why the operator's list has the order, or nil.
+func (s *shop) stuckOrder(id contract.OrderID) *contract.Stuck {
+	s.t.Helper()
+	stuck := must(s, api.ListOrders, api.ListOrdersRequest{Stuck: true, Page: api.Page{Limit: 1000}}).Orders
+	if i := slices.IndexFunc(stuck, func(o contract.Order) bool { return o.OrderID == id }); i >= 0 {
+		return stuck[i].Stuck
+	}
+	return nil
+}
+
+func (s *shop) awaitListedAsStuck(id contract.OrderID) *contract.Stuck {
+	s.t.Helper()
+	return until(s, "the order is listed as stuck", func() *contract.Stuck { return s.stuckOrder(id) },
+		func(why *contract.Stuck) bool { return why != nil })
+}
+
 // fulfilment waits until the order's fulfilment is in one of the states.
 func (s *shop) fulfilment(id contract.OrderID, states ...api.FulfilmentState) contract.FulfilmentID {
 	s.t.Helper()
@@ -85,32 +90,19 @@ func (s *shop) assertFree(sku contract.SKU, units int64) {
 	assert.Equal(s.t, api.Stock{SKU: level.SKU, OnHand: units, Available: units}, level)
 }
 
-// ledger is the provider's own record of an order or, for "", of all.
-func (s *shop) ledger(id contract.OrderID) sandboxapi.Ledger {
+// assertUndone waits for an order to end unshipped, with its SKU's ten units back and no money held.
+func (s *shop) assertUndone(id contract.OrderID, state contract.OrderState, reason contract.Reason) {
 	s.t.Helper()
-	ledger, err := s.provider.Ledger(s.t.Context(), id)
-	require.NoError(s.t, err)
-	return ledger
+	order := s.settled(id, state)
+	assert.Equal(s.t, reason, order.Reason)
+	s.assertFree(order.Lines[0].SKU, 10)
+	s.assertUnpaid(id)
 }
 
-// money is what the provider has done for an order.
-func (s *shop) money(id contract.OrderID) sandboxapi.Totals {
+// timeline is what the read model has recorded of an order so far.
+func (s *shop) timeline(id contract.OrderID) []contract.Envelope {
 	s.t.Helper()
-	return s.ledger(id).Totals()
-}
-
-// assertPaidOnce checks for one authorisation and one capture, of this amount.
-func (s *shop) assertPaidOnce(id contract.OrderID, amount contract.Minor) {
-	s.t.Helper()
-	assert.Equal(s.t, sandboxapi.Totals{Authorizations: 1, Captures: 1, Captured: int64(amount)}, s.money(id), id)
-}
-
-// assertUnpaid checks that no money is held or was taken.
-func (s *shop) assertUnpaid(id contract.OrderID) {
-	s.t.Helper()
-	money := s.money(id)
-	assert.Zero(s.t, money.Held, "held for %s", id)
-	assert.Zero(s.t, money.Captured, "captured for %s", id)
+	return must(s, api.ListOrderEvents, api.ListOrderEventsRequest{OrderID: id, Page: api.Page{Limit: 1000}}).Events
 }
 
 // deadLetters lists those of every queue.

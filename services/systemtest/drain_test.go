@@ -16,7 +16,7 @@ import (
 
 func TestSIGTERMLetsARequestInProgressBeAnswered(t *testing.T) {
 	s := roughShop(t)
-	request := api.PlaceOrderRequest{Idempotent: newKey(), Body: api.NewOrder{Checkout: basket(sandboxapi.CardVisa, line(s.stock(1), 1))}}
+	request := placing(basket(sandboxapi.CardVisa, line(s.stock(1), 1)))
 
 	// A lock keeps the request in the order service, and so in the gateway.
 	lock, err := s.database(contract.OrderService).Begin(t.Context())
@@ -30,10 +30,11 @@ func TestSIGTERMLetsARequestInProgressBeAnswered(t *testing.T) {
 		placed, err = api.PlaceOrder.Call(t.Context(), s.client, request)
 		assert.NoError(t, err)
 	})
-	until(s, "the request waits for the lock", func() (waiting int) {
-		require.NoError(t, lock.QueryRow(t.Context(), `SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'idempotency_keys'::regclass`).Scan(&waiting))
+	untilTrue(s, "the request waits for the lock", func() (waiting bool) {
+		require.NoError(t, lock.QueryRow(t.Context(), `
+			SELECT count(*) > 0 FROM pg_locks WHERE NOT granted AND relation = 'idempotency_keys'::regclass`).Scan(&waiting))
 		return waiting
-	}, func(waiting int) bool { return waiting > 0 })
+	})
 
 	for _, service := range []string{"gateway", "order"} {
 		all.Go(func() { assert.NoError(t, s.Stop(service)) })
