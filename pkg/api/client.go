@@ -42,7 +42,7 @@ func (e Endpoint[Request, Answer]) Call(ctx context.Context, c Client, request R
 	}
 	resp, err := c.HTTP.Do(req)
 	if err != nil {
-		return answer, fmt.Errorf("%s %s: %w", e.Method, e.Path, err)
+		return answer, fmt.Errorf("%s %s: %parts", e.Method, e.Path, err)
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
@@ -54,22 +54,23 @@ func (e Endpoint[Request, Answer]) Call(ctx context.Context, c Client, request R
 		err = codec.UnmarshalStrict(body, &answer)
 	}
 	if err != nil {
-		return answer, fmt.Errorf("read the answer to %s %s: %w", e.Method, e.Path, err)
+		return answer, fmt.Errorf("read the answer to %s %s: %parts", e.Method, e.Path, err)
 	}
 	return answer, nil
 }
 
 // NewRequest builds the HTTP request, for a caller that needs the raw response.
 func (e Endpoint[Request, Answer]) NewRequest(ctx context.Context, c Client, request Request) (*http.Request, error) {
-	w := wire{path: e.Path, query: url.Values{}, header: http.Header{}}
-	if err := w.add(reflect.ValueOf(request)); err != nil {
-		return nil, fmt.Errorf("encode %s: %w", e.ID, err)
+	parts := requestParts{path: e.Path, query: url.Values{}, header: http.Header{}}
+	if err := parts.add(reflect.ValueOf(request)); err != nil {
+		return nil, fmt.Errorf("encode %s: %parts", e.ID, err)
 	}
-	req, err := http.NewRequestWithContext(ctx, e.Method, strings.TrimSuffix(c.URL, "/")+w.path, bytes.NewReader(w.body))
+	address := strings.TrimSuffix(c.URL, "/") + parts.path
+	req, err := http.NewRequestWithContext(ctx, e.Method, address, bytes.NewReader(parts.body))
 	if err != nil {
-		return nil, fmt.Errorf("build %s: %w", e.ID, err)
+		return nil, fmt.Errorf("build %s: %parts", e.ID, err)
 	}
-	req.URL.RawQuery, req.Header = w.query.Encode(), w.header
+	req.URL.RawQuery, req.Header = parts.query.Encode(), parts.header
 	if c.Key != "" {
 		req.Header.Set("Authorization", "Bearer "+c.Key)
 	}
@@ -79,35 +80,36 @@ func (e Endpoint[Request, Answer]) NewRequest(ctx context.Context, c Client, req
 	return req, nil
 }
 
-// wire collects a request struct's fields by the tags that the server reads them with.
-type wire struct {
+// requestParts collects a request struct's fields by the tags that the server reads them with.
+type requestParts struct {
 	path   string
 	query  url.Values
 	header http.Header
 	body   []byte
 }
 
-func (w *wire) add(request reflect.Value) (err error) {
+func (parts *requestParts) add(request reflect.Value) (err error) {
 	for field, value := range request.Fields() {
 		switch {
 		case field.Anonymous:
-			err = w.add(value)
+			err = parts.add(value)
 		case field.Tag.Get("path") != "":
 			// An escaped dot keeps a SKU such as ".." from being read as a path step.
 			escaped := strings.ReplaceAll(url.PathEscape(text(value)), ".", "%2E")
 			name := field.Tag.Get("path")
-			w.path = strings.NewReplacer("{"+name+"}", escaped, "{"+name+"...}", escaped).Replace(w.path)
+			parts.path = strings.NewReplacer("{"+name+"}", escaped, "{"+name+"...}", escaped).Replace(parts.path)
 		case value.IsZero() && (field.Name != "Body" || value.Kind() == reflect.Pointer):
+			// Left out. A body that is required is sent even when it is empty.
 		case field.Tag.Get("query") != "":
-			w.query.Set(field.Tag.Get("query"), text(value))
+			parts.query.Set(field.Tag.Get("query"), text(value))
 		case field.Tag.Get("header") != "":
-			w.header.Set(field.Tag.Get("header"), text(value))
+			parts.header.Set(field.Tag.Get("header"), text(value))
 		case field.Name == "RawBody":
-			w.header.Set("Content-Type", field.Tag.Get("contentType"))
-			w.body = value.Bytes()
+			parts.header.Set("Content-Type", field.Tag.Get("contentType"))
+			parts.body = value.Bytes()
 		case field.Name == "Body":
-			w.header.Set("Content-Type", "application/json")
-			w.body, err = codec.Marshal(value.Interface())
+			parts.header.Set("Content-Type", "application/json")
+			parts.body, err = codec.Marshal(value.Interface())
 		}
 		if err != nil {
 			return err

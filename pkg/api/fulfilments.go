@@ -15,32 +15,41 @@ var (
 	ListFulfilments = endpoint[ListFulfilmentsRequest, FulfilmentList](Route{
 		ID: "listFulfilments", Method: http.MethodGet, Path: "/fulfilments",
 		Tag: "Fulfilments", Role: Warehouse, Service: contract.FulfilmentService,
-		Summary:     "List fulfilments, oldest first",
-		Description: "To find new work, ask for `state=OPEN` with `wait`, accept or ship what comes, and ask again with no cursor. Watch `state=CANCEL_REQUESTED` in the same way.",
+		Summary: "List fulfilments, oldest first",
+		Description: "To find new work, ask for `state=OPEN` with `wait`, accept or ship what comes, and ask again " +
+			"with no cursor. Watch `state=CANCEL_REQUESTED` in the same way.",
 	})
 	GetFulfilment = endpoint[FulfilmentRequest, Fulfilment](Route{
 		ID: "getFulfilment", Method: http.MethodGet, Path: "/fulfilments/{id}", Errors: []int{http.StatusNotFound},
 		Tag: "Fulfilments", Role: Warehouse, Service: contract.FulfilmentService,
 		Summary: "Get a fulfilment",
 	})
-	AcceptFulfilment = endpoint[AcceptFulfilmentRequest, Fulfilment](fulfilmentAction(ActionAccept, "Start on a fulfilment",
-		"From now on only the warehouse can settle a cancel: the fulfilment becomes CANCEL_REQUESTED, and waits for a ship or a cancel."))
-	ShipFulfilment = endpoint[ShipFulfilmentRequest, Fulfilment](fulfilmentAction(ActionShip, "Say that the parcel has left",
-		"The card is then charged. Do not send the parcel after a 409: the order was cancelled. A repeat changes nothing."))
-	CancelFulfilment = endpoint[CancelFulfilmentRequest, Fulfilment](fulfilmentAction(ActionCancel, "Say that the parcel will not leave",
-		"Grants a customer's cancel, or gives up an order that cannot be shipped. The stock and the money are released."))
+	AcceptFulfilment = endpoint[AcceptFulfilmentRequest, Fulfilment](fulfilmentAction(ActionAccept,
+		"Start on a fulfilment",
+		"From now on only the warehouse can settle a cancel: the fulfilment becomes CANCEL_REQUESTED, and waits "+
+			"for a ship or a cancel."))
+	ShipFulfilment = endpoint[ShipFulfilmentRequest, Fulfilment](fulfilmentAction(ActionShip,
+		"Say that the parcel has left",
+		"The card is then charged. Do not send the parcel after a 409: the order was cancelled. "+
+			"A repeat changes nothing."))
+	CancelFulfilment = endpoint[CancelFulfilmentRequest, Fulfilment](fulfilmentAction(ActionCancel,
+		"Say that the parcel will not leave",
+		"Grants a customer's cancel, or gives up an order that cannot be shipped. "+
+			"The stock and the money are released."))
 	BulkFulfilments = endpoint[BulkFulfilmentsRequest, FulfilmentResults](Route{
 		ID: "bulkFulfilments", Method: http.MethodPost, Path: "/fulfilments/bulk",
 		Tag: "Fulfilments", Role: Warehouse, Service: contract.FulfilmentService,
-		Summary:     "Accept, ship or cancel many fulfilments",
-		Description: "The actions run in order, and one that is refused stops no other. The answer is 200, with a result for each.",
+		Summary: "Accept, ship or cancel many fulfilments",
+		Description: "The actions run in order, and one that is refused stops no other. " +
+			"The answer is 200, with a result for each.",
 	})
 )
 
 func fulfilmentAction(action FulfilmentAction, summary, description string) Route {
 	return Route{
 		ID: string(action) + "Fulfilment", Method: http.MethodPost, Path: "/fulfilments/{id}/" + string(action),
-		Tag: "Fulfilments", Role: Warehouse, Service: contract.FulfilmentService, Errors: []int{http.StatusNotFound, http.StatusConflict},
+		Tag: "Fulfilments", Role: Warehouse, Service: contract.FulfilmentService,
+		Errors:  []int{http.StatusNotFound, http.StatusConflict},
 		Summary: summary, Description: description,
 	}
 }
@@ -130,35 +139,4 @@ type ShipFulfilmentRequest struct {
 type CancelFulfilmentRequest struct {
 	FulfilmentID contract.FulfilmentID `path:"id"`
 	Body         *Cancellation
-}
-
-// BulkFulfilmentsRequest is the request of BulkFulfilments.
-type BulkFulfilmentsRequest struct {
-	Body FulfilmentSteps
-}
-
-// FulfilmentSteps is several actions in one request.
-type FulfilmentSteps struct {
-	Actions []FulfilmentStep `json:"actions" minItems:"1" maxItems:"1000" nullable:"false"`
-}
-
-// FulfilmentStep is one action. A ship takes the parcel's fields, and a cancel the reason.
-type FulfilmentStep struct {
-	FulfilmentID contract.FulfilmentID `json:"fulfilment_id" maxLength:"255"`
-	Action       FulfilmentAction      `json:"action" enum:"accept,ship,cancel"`
-	Parcel
-	Cancellation
-}
-
-// FulfilmentResults has a result for each action, in the same order.
-type FulfilmentResults struct {
-	Results []FulfilmentResult `json:"results" nullable:"false"`
-}
-
-// FulfilmentResult is what came of one action.
-type FulfilmentResult struct {
-	FulfilmentID contract.FulfilmentID `json:"fulfilment_id"`
-	Status       int                   `json:"status" example:"200" doc:"What the action's own route would have answered: 200, 404 or 409."`
-	State        FulfilmentState       `json:"state,omitzero" doc:"The fulfilment's state afterwards."`
-	Detail       string                `json:"detail,omitzero" doc:"Why the action was refused."`
 }

@@ -18,8 +18,3 @@ type Identity struct {
 	Name string `json:"name" example:"shop"`
 	Role Role   `json:"role" enum:"storefront,warehouse,operator"`
 }
-
-// Admits reports whether a key of the given role may call a route of this role.
-func (r Role) Admits(key Role) bool {
-	return r != Internal && (r == Public || r == AnyKey || r == key || key == Operator)
-}

@@ -9,13 +9,16 @@ import (
 // Every service answers these for itself.
 var (
 	GetHealth = endpoint[None, Health](Route{
-		ID: "getHealth", Method: http.MethodGet, Path: "/healthz", Tag: "Health", Role: Public, Service: contract.GatewayService,
+		ID: "getHealth", Method: http.MethodGet, Path: "/healthz", Tag: "Health", Role: Public,
+		Service: contract.GatewayService,
 		Summary: "Is the process alive?",
 	})
 	GetReadiness = endpoint[None, Health](Route{
-		ID: "getReadiness", Method: http.MethodGet, Path: "/readyz", Tag: "Health", Role: Public, Service: contract.GatewayService,
-		Summary:     "Can it take requests?",
-		Description: "503 if an order could not be placed now. 200 and `degraded` if it could, but something else is down.",
+		ID: "getReadiness", Method: http.MethodGet, Path: "/readyz", Tag: "Health", Role: Public,
+		Service: contract.GatewayService,
+		Summary: "Can it take requests?",
+		Description: "503 if an order could not be placed now. " +
+			"200 and `degraded` if it could, but something else is down.",
 	})
 )
 

@@ -15,7 +15,8 @@ var (
 	})
 	ResendMail = endpoint[MailRequest, WebhookDelivery](Route{
 		ID: "resendMail", Method: http.MethodPost, Path: "/mails/{id}/resend", Status: http.StatusAccepted,
-		Tag: "Webhooks", Role: Operator, Service: contract.NotificationService, Errors: []int{http.StatusNotFound, http.StatusConflict},
+		Tag: "Webhooks", Role: Operator, Service: contract.NotificationService,
+		Errors:      []int{http.StatusNotFound, http.StatusConflict},
 		Summary:     "Send a mail again, now",
 		Description: "It keeps its Message-ID, and its retries start afresh.",
 	})

@@ -31,7 +31,7 @@ func Document() *huma.OpenAPI {
 		Type: "http", Scheme: "bearer", Description: "An API key. The local stack's operator key is `dev`.",
 	}}
 	doc.Components.Responses = refusals(schemaOf[Problem](doc))
-	doc.Webhooks = map[string]*huma.PathItem{"event": {Post: delivery(schemaOf[contract.Envelope](doc))}}
+	doc.Webhooks = map[string]*huma.PathItem{"event": {Post: webhookOperation(schemaOf[contract.Envelope](doc))}}
 
 	declared := doc.Paths
 	doc.Paths = map[string]*huma.PathItem{}
@@ -59,7 +59,8 @@ func schemaOf[T any](doc *huma.OpenAPI) *huma.Schema {
 
 func operationAt(item *huma.PathItem, method string) *huma.Operation {
 	return map[string]*huma.Operation{
-		http.MethodGet: item.Get, http.MethodPost: item.Post, http.MethodPut: item.Put, http.MethodPatch: item.Patch, http.MethodDelete: item.Delete,
+		http.MethodGet: item.Get, http.MethodPost: item.Post, http.MethodPut: item.Put,
+		http.MethodPatch: item.Patch, http.MethodDelete: item.Delete,
 	}[method]
 }
 
@@ -112,9 +113,13 @@ func sections() []*huma.Tag {
 	}
 }
 
-func delivery(envelope *huma.Schema) *huma.Operation {
+// webhookOperation describes the request that a shop's endpoint gets.
+func webhookOperation(envelope *huma.Schema) *huma.Operation {
 	header := func(name, description string) *huma.Param {
-		return &huma.Param{Name: name, In: "header", Required: true, Description: description, Schema: &huma.Schema{Type: huma.TypeString}}
+		return &huma.Param{
+			Name: name, In: "header", Required: true, Description: description,
+			Schema: &huma.Schema{Type: huma.TypeString},
+		}
 	}
 	return &huma.Operation{
 		OperationID: "receiveEvent", Summary: "An event, as your endpoint receives it",
@@ -124,7 +129,11 @@ func delivery(envelope *huma.Schema) *huma.Operation {
 			header("webhook-timestamp", "When this attempt was made, in Unix seconds."),
 			header("webhook-signature", "Made with the endpoint's secret."),
 		},
-		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/json": {Schema: envelope}}},
-		Responses:   map[string]*huma.Response{"2XX": {Description: "Delivered. After any other answer, it is sent again later."}},
+		RequestBody: &huma.RequestBody{
+			Required: true, Content: map[string]*huma.MediaType{"application/json": {Schema: envelope}},
+		},
+		Responses: map[string]*huma.Response{
+			"2XX": {Description: "Delivered. After any other answer, it is sent again later."},
+		},
 	}
 }

@@ -11,15 +11,42 @@ import (
 
 // meanings says what each refusal means on any route, with an example of its detail.
 var meanings = map[int]struct{ meaning, example string }{
-	http.StatusBadRequest:            {"The request cannot be read, or lacks a header that it needs.", "the body was cut short or badly chunked"},
-	http.StatusUnauthorized:          {"The key is missing or unknown.", "the key in the Authorization header is not known"},
-	http.StatusForbidden:             {"The key has another role.", "the key shop has the role storefront, and this route needs operator"},
-	http.StatusNotFound:              {"Nothing has that ID or SKU.", `there is no order "ord_0"`},
-	http.StatusConflict:              {"Its present state does not allow this.", "the order has shipped, so it can be refunded but not cancelled"},
-	http.StatusRequestEntityTooLarge: {"The body is too large.", "the body is over this route's limit of 1048576 bytes"},
-	http.StatusUnprocessableEntity:   {"A field or parameter is invalid or unknown, and nothing has changed.", "lines[0].qty: expected number >= 1"},
-	http.StatusTooManyRequests:       {"Over the rate limit. Repeat the request after Retry-After.", "the key shop may make 2000 requests a second"},
-	http.StatusServiceUnavailable:    {"Something is down or overloaded. Repeat the request, unchanged, after Retry-After.", "the service behind this route is down; the request was not sent"},
+	http.StatusBadRequest: {
+		"The request cannot be read, or lacks a header that it needs.",
+		"the body was cut short or badly chunked",
+	},
+	http.StatusUnauthorized: {
+		"The key is missing or unknown.",
+		"the key in the Authorization header is not known",
+	},
+	http.StatusForbidden: {
+		"The key has another role.",
+		"the key shop has the role storefront, and this route needs operator",
+	},
+	http.StatusNotFound: {
+		"Nothing has that ID or SKU.",
+		`there is no order "ord_0"`,
+	},
+	http.StatusConflict: {
+		"Its present state does not allow this.",
+		"the order has shipped, so it can be refunded but not cancelled",
+	},
+	http.StatusRequestEntityTooLarge: {
+		"The body is too large.",
+		"the body is over this route's limit of 1048576 bytes",
+	},
+	http.StatusUnprocessableEntity: {
+		"A field or parameter is invalid or unknown, and nothing has changed.",
+		"lines[0].qty: expected number >= 1",
+	},
+	http.StatusTooManyRequests: {
+		"Over the rate limit. Repeat the request after Retry-After.",
+		"the key shop may make 2000 requests a second",
+	},
+	http.StatusServiceUnavailable: {
+		"Something is down or overloaded. Repeat the request, unchanged, after Retry-After.",
+		"the service behind this route is down; the request was not sent",
+	},
 }
 
 func refusalName(status int) string { return strings.ReplaceAll(http.StatusText(status), " ", "") }
@@ -33,10 +60,13 @@ func refusals(problem *huma.Schema) map[string]*huma.Response {
 			example = Invalid(field, "%s", message)
 		}
 		response := &huma.Response{
-			Description: told.meaning, Content: map[string]*huma.MediaType{example.ContentType(""): {Schema: problem, Example: example}},
+			Description: told.meaning,
+			Content:     map[string]*huma.MediaType{example.ContentType(""): {Schema: problem, Example: example}},
 		}
 		if example.RetryAfter > 0 {
-			response.Headers = map[string]*huma.Param{"Retry-After": {Description: "Seconds to wait.", Schema: &huma.Schema{Type: huma.TypeInteger}}}
+			response.Headers = map[string]*huma.Param{
+				"Retry-After": {Description: "Seconds to wait.", Schema: &huma.Schema{Type: huma.TypeInteger}},
+			}
 		}
 		responses[refusalName(status)] = response
 	}
@@ -50,7 +80,9 @@ func (r Route) describeAnswers(op *huma.Operation) {
 
 	switch r.ID {
 	case PlaceOrder.ID:
-		success.Headers = map[string]*huma.Param{"Location": {Description: "Where to read the order.", Schema: &huma.Schema{Type: huma.TypeString}}}
+		success.Headers = map[string]*huma.Param{
+			"Location": {Description: "Where to read the order.", Schema: &huma.Schema{Type: huma.TypeString}},
+		}
 	case ListOrderEvents.ID:
 		success.Content["text/event-stream"] = &huma.MediaType{Schema: &huma.Schema{
 			Type: huma.TypeString, Description: "Each event's data is an envelope. Send Last-Event-ID to resume.",

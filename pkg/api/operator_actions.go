@@ -12,12 +12,14 @@ var (
 	ListOperatorActions = endpoint[ListOperatorActionsRequest, OperatorActionList](Route{
 		ID: "listOperatorActions", Method: http.MethodGet, Path: "/ops/actions",
 		Tag: "Operations", Role: Operator, Service: contract.ConsoleService,
-		Summary:     "List what operators did, newest first",
-		Description: "Every change asked for with an operator's key, in the console or through the API, except placing an order.",
+		Summary: "List what operators did, newest first",
+		Description: "Every change asked for with an operator's key, in the console or through the API, " +
+			"except placing an order.",
 	})
 	// RecordOperatorActions is how the gateway reports. A repeated action is ignored.
 	RecordOperatorActions = endpoint[RecordOperatorActionsRequest, None](Route{
-		ID: "recordOperatorActions", Method: http.MethodPost, Path: "/internal/actions", Role: Internal, Service: contract.ConsoleService,
+		ID: "recordOperatorActions", Method: http.MethodPost, Path: "/internal/actions", Role: Internal,
+		Service: contract.ConsoleService,
 		MaxBody: 8 * DefaultMaxBody,
 	})
 )

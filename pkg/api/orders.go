@@ -17,8 +17,9 @@ const (
 // The storefront's routes.
 var (
 	PlaceOrder = endpoint[PlaceOrderRequest, PlacedOrder](Route{
-		ID: "placeOrder", Method: http.MethodPost, Path: "/orders", Status: http.StatusAccepted, Errors: []int{http.StatusConflict},
-		Tag: "Orders", Role: Storefront, Service: contract.OrderService,
+		ID: "placeOrder", Method: http.MethodPost, Path: "/orders", Status: http.StatusAccepted,
+		Errors: []int{http.StatusConflict},
+		Tag:    "Orders", Role: Storefront, Service: contract.OrderService,
 		Summary: "Place an order",
 		Description: "Answers once the order is stored. Checkout goes on from there, whatever fails meanwhile. " +
 			"A repeat gets 409 if the first request is still waiting: send it again.",
@@ -27,8 +28,9 @@ var (
 	GetOrder = endpoint[GetOrderRequest, contract.Order](Route{
 		ID: "getOrder", Method: http.MethodGet, Path: "/orders/{id}", Errors: []int{http.StatusNotFound},
 		Tag: "Orders", Role: Storefront, Service: contract.TrackingService,
-		Summary:     "Get an order",
-		Description: "Never 404 for an order that was accepted. It may be a moment behind, unless you ask for a `min_version`.",
+		Summary: "Get an order",
+		Description: "Never 404 for an order that was accepted. " +
+			"It may be a moment behind, unless you ask for a `min_version`.",
 	})
 	// ListOrders is served by the order service when Stuck is set.
 	ListOrders = endpoint[ListOrdersRequest, OrderList](Route{
@@ -40,14 +42,17 @@ var (
 	ListOrderEvents = endpoint[ListOrderEventsRequest, EventList](Route{
 		ID: "listOrderEvents", Method: http.MethodGet, Path: "/orders/{id}/events", Errors: []int{http.StatusNotFound},
 		Tag: "Orders", Role: Storefront, Service: contract.TrackingService,
-		Summary:     "Get an order's timeline",
-		Description: "The messages of every service about the order. With `Accept: text/event-stream` they come live, as server-sent events.",
+		Summary: "Get an order's timeline",
+		Description: "The messages of every service about the order. " +
+			"With `Accept: text/event-stream` they come live, as server-sent events.",
 	})
 	CancelOrder = endpoint[OrderRequest, contract.Order](Route{
 		ID: "cancelOrder", Method: http.MethodPost, Path: "/orders/{id}/cancel", Status: http.StatusAccepted,
-		Tag: "Orders", Role: Storefront, Service: contract.OrderService, Errors: []int{http.StatusNotFound, http.StatusConflict},
-		Summary:     "Cancel an order",
-		Description: "A confirmed order is CANCELLING until the warehouse answers, and ships after all if that was too late.",
+		Tag: "Orders", Role: Storefront, Service: contract.OrderService,
+		Errors:  []int{http.StatusNotFound, http.StatusConflict},
+		Summary: "Cancel an order",
+		Description: "A confirmed order is CANCELLING until the warehouse answers, and ships after all " +
+			"if that was too late.",
 	})
 )
 

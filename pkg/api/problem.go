@@ -28,7 +28,9 @@ type FieldError struct {
 
 // Refuse makes a problem with the status, and a detail formatted as by fmt.Sprintf.
 func Refuse(status int, format string, args ...any) *Problem {
-	p := &Problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: fmt.Sprintf(format, args...)}
+	p := &Problem{
+		Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: fmt.Sprintf(format, args...),
+	}
 	if status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests {
 		p.RetryAfter = time.Second
 	}

@@ -10,8 +10,9 @@ import (
 var RebuildReadModel = endpoint[RebuildRequest, RebuiltPage](Route{
 	ID: "rebuildReadModel", Method: http.MethodPost, Path: "/ops/read-model/rebuild",
 	Tag: "Operations", Role: Operator, Service: contract.TrackingService,
-	Summary:     "Rebuild a page of the read model",
-	Description: "Makes the read model match the order service, while orders keep flowing. Repeat with `next_cursor` until there is none, as `millrace rebuild` does.",
+	Summary: "Rebuild a page of the read model",
+	Description: "Makes the read model match the order service, while orders keep flowing. " +
+		"Repeat with `next_cursor` until there is none, as `millrace rebuild` does.",
 })
 
 // RebuildRequest is the request of RebuildReadModel.

@@ -17,8 +17,9 @@ var (
 	ListStockBalances = endpoint[None, StockBalanceList](Route{
 		ID: "listStockBalances", Method: http.MethodGet, Path: "/ops/stock-balances",
 		Tag: "Operations", Role: Operator, Service: contract.InventoryService,
-		Summary:     "Set each SKU's figures beside the sums over its live reservations",
-		Description: "All from one snapshot, so the two must agree even under load. SKUs with nothing promised on either side are left out.",
+		Summary: "Set each SKU's figures beside the sums over its live reservations",
+		Description: "All from one snapshot, so the two must agree even under load. " +
+			"SKUs with nothing promised on either side are left out.",
 	})
 )
 

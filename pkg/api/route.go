@@ -7,30 +7,6 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 )
 
-// Role is what a key may do, or what a route asks of a key.
-type Role string
-
-// A key has one of the first three roles. The rest describe routes only.
-const (
-	Storefront Role = "storefront"
-	Warehouse  Role = "warehouse"
-	// Operator may call every route that the gateway offers.
-	Operator Role = "operator"
-	// AnyKey routes take a key of any role.
-	AnyKey Role = "any"
-	// Public routes need no key.
-	Public Role = "none"
-	// Internal routes are for other services; the gateway does not offer them.
-	Internal Role = "internal"
-)
-
-// The gateway tells a service who is calling with these headers, beside the internal token.
-const (
-	CallerHeader = "Millrace-Caller"
-	// RequestIDHeader becomes the causation ID of the messages that a request leads to.
-	RequestIDHeader = "X-Request-Id"
-)
-
 // DefaultMaxBody is the largest request body, unless a route says otherwise.
 const DefaultMaxBody = 1 << 20
 

@@ -28,7 +28,9 @@ func NewServer(mux *http.ServeMux, explain func(context.Context, error) *Problem
 	return &Server{explain: explain, huma: humago.New(textOnlyMux{mux}, huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI: "3.1.0", Info: &huma.Info{Title: "Millrace", Version: "1"},
-			Components: &huma.Components{Schemas: huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)},
+			Components: &huma.Components{
+				Schemas: huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer),
+			},
 		},
 		Formats:       map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat},
 		DefaultFormat: "application/json",
@@ -43,11 +45,18 @@ type reply[Answer any] struct {
 // Serve answers the endpoint with handler, which gets only well-formed requests.
 func (e Endpoint[Request, Answer]) Serve(s *Server, handler func(context.Context, Request) (Answer, error)) {
 	huma.Register(s.huma, huma.Operation{
+		OperationID:   e.ID,
+		Method:        e.Method,
+		Path:          e.Path,
+		DefaultStatus: e.Status,
+		Summary:       e.Summary,
+		Description:   e.Description,
+		Tags:          []string{e.Tag},
+		Errors:        e.Errors,
+
+		MaxBodyBytes:                 e.MaxBody + 1, // huma refuses a body that reaches its limit
+		BodyReadTimeout:              -1,            // the gateway has read it, under its own deadline
 		RejectUnknownQueryParameters: e.StrictQuery,
-		OperationID:                  e.ID, Method: e.Method, Path: e.Path, DefaultStatus: e.Status,
-		Summary: e.Summary, Description: e.Description, Tags: []string{e.Tag}, Errors: e.Errors,
-		MaxBodyBytes:    e.MaxBody + 1, // huma refuses a body that reaches its limit
-		BodyReadTimeout: -1,            // the gateway has read it, under its own deadline
 	}, func(ctx context.Context, request *Request) (*reply[Answer], error) {
 		answer, err := handler(ctx, *request)
 		if problem, ok := errors.AsType[*Problem](err); ok {
@@ -86,7 +95,8 @@ func (m textOnlyMux) HandleFunc(pattern string, next func(http.ResponseWriter, *
 	m.ServeMux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		query, err := url.QueryUnescape(r.URL.RawQuery)
 		if text := r.URL.Path + query; err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-			Refuse(http.StatusBadRequest, "the path and query must be percent-encoded UTF-8, with no NUL character").ServeHTTP(w, r)
+			const rule = "the path and query must be percent-encoded UTF-8, with no NUL character"
+			Refuse(http.StatusBadRequest, rule).ServeHTTP(w, r)
 			return
 		}
 		// A route takes one kind of body, so the label adds nothing, and curl -d gets it wrong.
@@ -109,13 +119,7 @@ func problemFromValidation(status int, message string, causes ...error) huma.Sta
 		if cause == nil {
 			continue
 		}
-		fault := FieldError{Field: "body", Message: cause.Error()}
-		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
-			_, field, nested := strings.Cut(detail.Location, ".") // body.lines, query.limit
-			if fault = (FieldError{Field: detail.Location, Message: detail.Message}); nested {
-				fault.Field = field
-			}
-		}
+		fault := fieldErrorOf(cause)
 		problem.Errors = append(problem.Errors, fault)
 		details = append(details, fault.Field+": "+fault.Message)
 	}
@@ -123,4 +127,15 @@ func problemFromValidation(status int, message string, causes ...error) huma.Sta
 		problem.Detail = strings.Join(details, "; ")
 	}
 	return problem
+}
+
+func fieldErrorOf(cause error) FieldError {
+	detail, ok := errors.AsType[*huma.ErrorDetail](cause)
+	if !ok {
+		return FieldError{Field: "body", Message: cause.Error()}
+	}
+	if _, field, nested := strings.Cut(detail.Location, "."); nested { // body.lines, query.limit
+		return FieldError{Field: field, Message: detail.Message}
+	}
+	return FieldError{Field: detail.Location, Message: detail.Message}
 }

@@ -14,8 +14,9 @@ var (
 	CreateWebhook = endpoint[CreateWebhookRequest, CreatedWebhook](Route{
 		ID: "createWebhook", Method: http.MethodPost, Path: "/webhooks", Status: http.StatusCreated,
 		Tag: "Webhooks", Role: Operator, Service: contract.NotificationService, Errors: []int{http.StatusConflict},
-		Summary:     "Add a webhook endpoint",
-		Description: "Each event is POSTed as its envelope, signed as Standard Webhooks. The secret is shown only here. A shop may have 20 endpoints.",
+		Summary: "Add a webhook endpoint",
+		Description: "Each event is POSTed as its envelope, signed as Standard Webhooks. " +
+			"The secret is shown only here. A shop may have 20 endpoints.",
 	})
 	ListWebhooks = endpoint[ListWebhooksRequest, WebhookList](Route{
 		ID: "listWebhooks", Method: http.MethodGet, Path: "/webhooks",
@@ -33,7 +34,8 @@ var (
 		Summary: "Read an endpoint's delivery log, newest first",
 	})
 	ResendWebhookDelivery = endpoint[WebhookDeliveryRequest, WebhookDelivery](Route{
-		ID: "resendWebhookDelivery", Method: http.MethodPost, Path: "/webhooks/{id}/deliveries/{delivery_id}/resend", Status: http.StatusAccepted,
+		ID: "resendWebhookDelivery", Method: http.MethodPost,
+		Path: "/webhooks/{id}/deliveries/{delivery_id}/resend", Status: http.StatusAccepted,
 		Tag: "Webhooks", Role: Operator, Service: contract.NotificationService, Errors: []int{http.StatusNotFound},
 		Summary:     "Send a delivery again, now",
 		Description: "It keeps its `webhook-id` header, and its retries start afresh.",

@@ -22,8 +22,8 @@ func (g *gateway) admit(route api.Route, next http.Handler) func(*reply, *http.R
 	if route.Role == api.Public {
 		identify = g.byAddress()
 	}
-	// Checkout is left out: it is no intervention, and would be a line for every order.
-	intervenes := route.Method != http.MethodGet && route.ID != api.PlaceOrder.ID
+	// Checkout is left out of the record of actions, which would have a line for every order.
+	isChange := route.Method != http.MethodGet && route.ID != api.PlaceOrder.ID
 
 	return func(w *reply, r *http.Request) {
 		who, problem := identify(w, r)
@@ -37,7 +37,7 @@ func (g *gateway) admit(route api.Route, next http.Handler) func(*reply, *http.R
 		}
 		r.Header.Set(api.RequestIDHeader, w.requestID)
 		next.ServeHTTP(w, r)
-		if intervenes && who.Role == api.Operator {
+		if isChange && who.Role == api.Operator {
 			g.rt.Log.Info("an operator acted", "operator", who.Name, "action", route.ID,
 				"method", r.Method, "path", r.URL.Path, "status", w.status, "request_id", w.requestID)
 			g.recorder.note(route, r, w.status)
@@ -45,31 +45,33 @@ func (g *gateway) admit(route api.Route, next http.Handler) func(*reply, *http.R
 	}
 }
 
-// check finds who sent a request, or why it is turned away.
-type check func(http.ResponseWriter, *http.Request) (api.Identity, *api.Problem)
+// identifier finds who sent a request, or why it is turned away.
+type identifier func(http.ResponseWriter, *http.Request) (api.Identity, *api.Problem)
 
-func (g *gateway) byAddress() check {
+func (g *gateway) byAddress() identifier {
 	limits := newAddressLimits(g.PublicRateLimit)
-	return func(_ http.ResponseWriter, r *http.Request) (nobody api.Identity, _ *api.Problem) {
+	return func(_ http.ResponseWriter, r *http.Request) (api.Identity, *api.Problem) {
 		if !limits.allow(g.clientAddress(r)) {
-			return nobody, api.Refuse(http.StatusTooManyRequests, "too many requests from your address")
+			return api.Identity{}, api.Refuse(http.StatusTooManyRequests, "too many requests from your address")
 		}
-		return nobody, nil
+		return api.Identity{}, nil
 	}
 }
 
-func (g *gateway) byKey(route api.Route) check {
+func (g *gateway) byKey(route api.Route) identifier {
 	return func(w http.ResponseWriter, r *http.Request) (api.Identity, *api.Problem) {
 		who, known := g.keys.Load().find(bearer(r))
 		switch {
-		case route.Path == metricsPath && g.rt.HasToken(r):
+		case route.Path == metricsPath && g.rt.HasToken(r): // Prometheus shows the internal token
 			return who, nil
 		case !known:
 			return who, g.unknownKey(w, r)
-		case !g.perKey.allow(who.Name):
-			return who, api.Refuse(http.StatusTooManyRequests, "the key %s may make %d requests a second", who.Name, g.RateLimit)
+		case !g.keyLimits.allow(who.Name):
+			return who, api.Refuse(http.StatusTooManyRequests,
+				"the key %s may make %d requests a second", who.Name, g.RateLimit)
 		case !route.Role.Admits(who.Role):
-			return who, api.Refuse(http.StatusForbidden, "the key %s has the role %s, and this route needs %s", who.Name, who.Role, route.Role)
+			return who, api.Refuse(http.StatusForbidden,
+				"the key %s has the role %s, and this route needs %s", who.Name, who.Role, route.Role)
 		}
 		return who, nil
 	}
@@ -78,7 +80,7 @@ func (g *gateway) byKey(route api.Route) check {
 // unknownKey is reached only once the key has failed, so a flood of wrong keys
 // cannot lock out a good one at the same address.
 func (g *gateway) unknownKey(w http.ResponseWriter, r *http.Request) *api.Problem {
-	if !g.badKeys.allow(g.clientAddress(r)) {
+	if !g.wrongKeyLimits.allow(g.clientAddress(r)) {
 		return api.Refuse(http.StatusTooManyRequests, "too many requests from your address had no valid key")
 	}
 	if bearer(r) == "" {

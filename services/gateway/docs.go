@@ -35,7 +35,9 @@ func (g *gateway) serveDocs(mux *http.ServeMux) {
 	viewer := v5emb.NewHandlerWithConfig(swgui.Config{
 		Title: "Millrace API", SwaggerJSON: openAPIPath, BasePath: docsPath,
 		AppendHead: `<style>.swagger-ui .parameters-col_name { min-width: 14em }</style>`,
-		SettingsUI: map[string]string{"tryItOutEnabled": "true", "showExtensions": "false", "defaultModelExpandDepth": "2"},
+		SettingsUI: map[string]string{
+			"tryItOutEnabled": "true", "showExtensions": "false", "defaultModelExpandDepth": "2",
+		},
 	})
 	for _, pattern := range []string{docsPath, docsPath + "/"} {
 		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {

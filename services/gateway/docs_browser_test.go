@@ -24,15 +24,18 @@ func TestAnOrderCanBeSentFromTheDocsPage(t *testing.T) {
 		w.WriteHeader(http.StatusAccepted)
 	})
 	click := func(selector string) chromedp.Action[chromedp.Void] { return chromedp.Click(chromedp.CSS(selector)) }
+	await := func(selector string) chromedp.Action[chromedp.Void] {
+		return chromedp.WaitVisible(chromedp.CSS(selector))
+	}
 
 	ctx := browser.New(t)
-	require.NoError(t, chromedp.Do(ctx, chromedp.Navigate(f.Client.URL+"/docs"), chromedp.WaitVisible(chromedp.CSS(".opblock"))))
+	require.NoError(t, chromedp.Do(ctx, chromedp.Navigate(f.Client.URL+"/docs"), await(".opblock")))
 	browser.Screenshot(ctx, t, "docs")
 	require.NoError(t, chromedp.Do(ctx,
 		click(".auth-wrapper .authorize"), chromedp.SendKeys(chromedp.CSS(".modal-ux input"), shopKey),
 		click(".modal-ux .authorize"), click(".modal-ux .btn-done"),
-		click("#operations-Orders-placeOrder .opblock-summary-control"), chromedp.WaitVisible(chromedp.CSS(".body-param__text")),
-		click(".execute"), chromedp.WaitVisible(chromedp.CSS(".live-responses-table")),
+		click("#operations-Orders-placeOrder .opblock-summary-control"), await(".body-param__text"),
+		click(".execute"), await(".live-responses-table"),
 	))
 	browser.Screenshot(ctx, t, "docs-order")
 

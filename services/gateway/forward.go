@@ -5,24 +5,21 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httputil"
-	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/millrace/millrace/pkg/api"
-	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/downstream"
 	"github.com/millrace/millrace/pkg/telemetry"
 )
 
-// readModelPatience is short because the order service can answer in its place.
-const readModelPatience = 2 * time.Second
-
 func (g *gateway) forward(route api.Route) http.Handler {
 	return &httputil.ReverseProxy{
-		Rewrite: g.vouch(route), Transport: g.destination(route), BufferPool: copyBuffers{}, ErrorHandler: unanswered,
-		ErrorLog: slog.NewLogLogger(g.rt.Log.Handler(), slog.LevelDebug),
+		Rewrite:      g.vouch(route),
+		Transport:    g.destination(route),
+		BufferPool:   copyBuffers{},
+		ErrorHandler: unanswered,
+		ErrorLog:     slog.NewLogLogger(g.rt.Log.Handler(), slog.LevelDebug),
 	}
 }
 
@@ -52,55 +49,6 @@ func (g *gateway) vouch(route api.Route) func(*httputil.ProxyRequest) {
 			header.Set(api.CallerHeader, identityOf(p.In.Context()).Name)
 			p.Out.Host = ""
 		}
-	}
-}
-
-// transport is a function that sends a request on.
-type transport func(*http.Request) (*http.Response, error)
-
-func (t transport) RoundTrip(r *http.Request) (*http.Response, error) { return t(r) }
-
-// destination chooses who answers a route, and whom its requests share lanes with.
-func (g *gateway) destination(route api.Route) transport {
-	to := func(owner contract.Service, lanes string, timeout time.Duration) transport {
-		return g.road(route, owner, lanes, timeout).send
-	}
-	orders := to(contract.OrderService, string(contract.OrderService), g.ServiceTimeout)
-	name := string(route.Service)
-	switch {
-	case route.ID == api.PlaceOrder.ID:
-		return to(route.Service, "checkout", g.ServiceTimeout)
-	case route.ID == api.GetOrder.ID:
-		return withFallback(to(route.Service, name, min(readModelPatience, g.ServiceTimeout)), orders)
-	case route.ID == api.ListOrders.ID:
-		return stuckOr(to(route.Service, name, g.ServiceTimeout), orders)
-	case route.Service == contract.ConsoleService: // its own calls come back through here, and must time out first
-		return to(route.Service, name, 2*g.ServiceTimeout)
-	case route.Role == api.Public: // strangers must not crowd out those with keys
-		return to(route.Service, name+"-public", g.ServiceTimeout)
-	}
-	return to(route.Service, name, g.ServiceTimeout)
-}
-
-func withFallback(first, second transport) transport {
-	return func(r *http.Request) (*http.Response, error) {
-		resp, err := first(r)
-		if err == nil {
-			if resp.StatusCode < http.StatusInternalServerError {
-				return resp, nil
-			}
-			_ = resp.Body.Close()
-		}
-		return second(r)
-	}
-}
-
-func stuckOr(readModel, orders transport) transport {
-	return func(r *http.Request) (*http.Response, error) {
-		if stuck, _ := strconv.ParseBool(r.URL.Query().Get("stuck")); stuck {
-			return orders(r)
-		}
-		return readModel(r)
 	}
 }
 

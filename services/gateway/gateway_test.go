@@ -74,7 +74,8 @@ func start(t *testing.T, settings service.Environment) *front {
 	t.Helper()
 	f := &front{t: t, behind: map[contract.Service]*standIn{}}
 	env := service.Environment{
-		"MILLRACE_KEYS":       "shop:storefront:" + shopKey + ",depot:warehouse:" + warehouseKey + ",ops:operator:" + operatorKey,
+		"MILLRACE_KEYS": "shop:storefront:" + shopKey + ",depot:warehouse:" + warehouseKey +
+			",ops:operator:" + operatorKey,
 		"MILLRACE_RATE_LIMIT": "0", "MILLRACE_PUBLIC_RATE_LIMIT": "0", "MILLRACE_SERVICE_TIMEOUT": "2m",
 	}
 	for _, name := range append(contract.Consumers(), contract.ConsoleService) {

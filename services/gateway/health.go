@@ -15,7 +15,7 @@ import (
 // checkServices makes the gateway ready while an order can be placed.
 func (g *gateway) checkServices() {
 	orders := g.readinessOf(contract.OrderService, 2*time.Second)
-	g.rt.Require(string(contract.OrderService), answers(orders))
+	g.rt.Require(string(contract.OrderService), isAnswering(orders))
 	g.rt.Prefer("broker", func(context.Context) error {
 		health, err := orders()
 		if err == nil && health.Status != api.Healthy { // the broker is all that it can do without
@@ -26,12 +26,12 @@ func (g *gateway) checkServices() {
 	for _, name := range append(contract.Consumers(), contract.ConsoleService) {
 		if name != contract.OrderService {
 			// Briefly, or a hung read model would make the gateway miss its own probe.
-			g.rt.Prefer(string(name), answers(g.readinessOf(name, 750*time.Millisecond)))
+			g.rt.Prefer(string(name), isAnswering(g.readinessOf(name, 750*time.Millisecond)))
 		}
 	}
 }
 
-func answers(readiness func() (api.Health, error)) func(context.Context) error {
+func isAnswering(readiness func() (api.Health, error)) func(context.Context) error {
 	return func(context.Context) error {
 		_, err := readiness()
 		return err
@@ -45,7 +45,9 @@ func (g *gateway) readinessOf(name contract.Service, patience time.Duration) fun
 	client := api.Client{URL: g.rt.Shared.URL(name), HTTP: &http.Client{Transport: pool, Timeout: patience}}
 	var asking singleflight.Group
 	return func() (api.Health, error) {
-		health, err, _ := asking.Do("", func() (any, error) { return api.GetReadiness.Call(g.draining, client, api.None{}) })
+		health, err, _ := asking.Do("", func() (any, error) {
+			return api.GetReadiness.Call(g.draining, client, api.None{})
+		})
 		return health.(api.Health), err
 	}
 }

@@ -17,7 +17,8 @@ import (
 // keyring is a set of keys. It keeps only digests, which also makes every
 // comparison the same length.
 type keyring struct {
-	keys   []key
+	keys []key
+	// source is the digest of the text that they came from.
 	source [sha256.Size]byte
 }
 
@@ -36,7 +37,9 @@ var (
 // secret in the wrong position.
 func parseKeys(text string) (*keyring, error) {
 	ring := &keyring{source: sha256.Sum256([]byte(text))}
-	for _, entry := range strings.FieldsFunc(comment.ReplaceAllString(text, ""), func(r rune) bool { return r == ',' || r == '\n' }) {
+	text = strings.TrimPrefix(text, "\uFEFF") // some editors begin a file with a byte order mark
+	text = comment.ReplaceAllString(text, "")
+	for entry := range strings.SplitSeq(strings.ReplaceAll(text, "\n", ","), ",") {
 		if entry = strings.TrimSpace(entry); entry == "" {
 			continue
 		}
@@ -98,13 +101,15 @@ func readKeysFile(path string) (string, error) {
 // reloadKeys compares content, as a mounted Kubernetes secret changes by a swap of links.
 func (g *gateway) reloadKeys(context.Context) error {
 	text, err := readKeysFile(g.KeysFile)
-	if err == nil && sha256.Sum256([]byte(text)) != g.keys.Load().source {
-		if err = g.useKeys(text); err == nil {
-			g.rt.Log.Info("the keys changed", "keys", len(g.keys.Load().keys))
+	if err == nil {
+		if sha256.Sum256([]byte(text)) == g.keys.Load().source {
+			return nil
 		}
+		err = g.useKeys(text)
 	}
 	if err != nil {
 		return fmt.Errorf("keeping the old keys: MILLRACE_KEYS_FILE: %w", err)
 	}
+	g.rt.Log.Info("the keys changed", "keys", len(g.keys.Load().keys))
 	return nil
 }

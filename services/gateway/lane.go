@@ -50,10 +50,11 @@ func (l *lane) send(ctx context.Context, r *http.Request, limit time.Duration) (
 		return nil, err
 	}
 	body := &timedBody{ReadCloser: resp.Body, cancel: cancel, stream: isStream(resp.Header.Get("Content-Type"))}
-	if resp.Body = body; body.stream {
-		body.stop = context.AfterFunc(l.draining, cancel)
+	resp.Body = body
+	if body.stream {
+		body.disarm = context.AfterFunc(l.draining, cancel)
 	} else {
-		body.stop = time.AfterFunc(max(limit, writeTimeout), cancel).Stop
+		body.disarm = time.AfterFunc(max(limit, writeTimeout), cancel).Stop
 	}
 	return resp, nil
 }
@@ -68,11 +69,13 @@ func (l *lane) sendLong(ctx context.Context, r *http.Request, limit time.Duratio
 	return l.send(ctx, r, limit)
 }
 
+// timedBody is an answer's body that cancel cuts off when its time is up.
 type timedBody struct {
 	io.ReadCloser
 	stream bool
 	cancel func()
-	stop   func() bool
+	// disarm calls off that cancel.
+	disarm func() bool
 }
 
 // Read ends a broken stream cleanly: its client will reconnect.
@@ -85,7 +88,7 @@ func (b *timedBody) Read(p []byte) (int, error) {
 }
 
 func (b *timedBody) Close() error {
-	b.stop()
+	b.disarm()
 	defer b.cancel()
 	return b.ReadCloser.Close()
 }

@@ -41,7 +41,9 @@ func TestAHungReadModelCannotBlockCheckout(t *testing.T) {
 	eventually(t, func() bool { return held.Load() == 4 })
 
 	assertProblem(t, http.StatusServiceUnavailable, f.call(shopKey, "GET /orders"))
-	for _, line := range []string{"POST /orders", "GET /orders/ord_1", "GET /orders?stuck=true", "POST /orders/ord_1/cancel"} {
+	for _, line := range []string{
+		"POST /orders", "GET /orders/ord_1", "GET /orders?stuck=true", "POST /orders/ord_1/cancel",
+	} {
 		assert.Equal(t, "order", f.call(shopKey, line).header.Get(answeredBy), line)
 	}
 	assert.Contains(t, f.until(http.StatusOK, "", "GET /readyz").body, `"tracking":"unavailable"`)

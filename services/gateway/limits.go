@@ -57,15 +57,20 @@ func (l *addressLimits) allow(client netip.Addr) bool {
 
 // clientAddress is the nearest hop that is not a trusted proxy. What stands
 // further left in X-Forwarded-For is the client's own claim.
-func (c Config) clientAddress(r *http.Request) netip.Addr {
+func (c config) clientAddress(r *http.Request) netip.Addr {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
 	client := peer.Addr().Unmap()
-	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
+	for _, hop := range slices.Backward(hops) {
 		claimed, err := netip.ParseAddr(strings.TrimSpace(hop))
-		if err != nil || !slices.ContainsFunc(c.TrustedProxies, func(p netip.Prefix) bool { return p.Contains(client) }) {
+		if err != nil || !c.trusts(client) {
 			break
 		}
 		client = claimed.Unmap()
 	}
 	return client
+}
+
+func (c config) trusts(proxy netip.Addr) bool {
+	return slices.ContainsFunc(c.TrustedProxies, func(network netip.Prefix) bool { return network.Contains(proxy) })
 }

@@ -46,7 +46,10 @@ func TestEachKindOfBreakingChangeIsCaught(t *testing.T) {
 	t.Parallel()
 	today := todaysDocument(t)
 	place := func(s spec) *operation { return s.Paths["/orders"]["post"] }
+	ship := func(s spec) *operation { return s.Paths["/fulfilments/{id}/ship"]["post"] }
 	of := func(s spec, name string) *schema { return s.Components.Schemas[name] }
+	sent := func(s spec, field string) *schema { return of(s, "NewOrder").Properties[field] }
+	shown := func(s spec, field string) *schema { return of(s, "Order").Properties[field] }
 
 	for want, change := range map[string]func(spec){
 		"get /orders: is gone":                   func(s spec) { delete(s.Paths["/orders"], "get") },
@@ -56,17 +59,17 @@ func TestEachKindOfBreakingChangeIsCaught(t *testing.T) {
 		"202 Location: is gone":                  func(s spec) { clear(place(s).Responses["202"].Headers) },
 		"parameters.header(Prefer): is gone":     func(s spec) { place(s).Parameters[1].Name = "Wait" },
 		"parameters: has other required fields":  func(s spec) { place(s).Parameters[1].Required = true },
-		"ship: needs a body":                     func(s spec) { s.Paths["/fulfilments/{id}/ship"]["post"].RequestBody.Required = true },
+		"ship: needs a body":                     func(s spec) { ship(s).RequestBody.Required = true },
 		"body: has other required fields":        func(s spec) { of(s, "NewOrder").Required = []string{"email"} },
 		"body.email: is gone":                    func(s spec) { delete(of(s, "NewOrder").Properties, "email") },
 		"body.lines[].qty: has a tighter limit":  func(s spec) { of(s, "Line").Properties["qty"].Maximum = new(99.0) },
-		"body.currency: takes fewer values":      func(s spec) { of(s, "NewOrder").Properties["currency"].Enum = []string{"EUR"} },
-		"body.reference: has another pattern":    func(s spec) { of(s, "NewOrder").Properties["reference"].Pattern = "^web-" },
-		"body.tax_minor: has another default":    func(s spec) { of(s, "NewOrder").Properties["tax_minor"].Default = []byte("19") },
+		"body.currency: takes fewer values":      func(s spec) { sent(s, "currency").Enum = []string{"EUR"} },
+		"body.reference: has another pattern":    func(s spec) { sent(s, "reference").Pattern = "^web-" },
+		"body.tax_minor: has another default":    func(s spec) { sent(s, "tax_minor").Default = []byte("19") },
 		"200.tracking_url: is gone":              func(s spec) { delete(of(s, "Order").Properties, "tracking_url") },
 		"200: has other required fields":         func(s spec) { of(s, "Order").Required = nil },
-		"200.state: has lost a value":            func(s spec) { of(s, "Order").Properties["state"].Enum[0] = "NEW" },
-		"200.shipments: has another type":        func(s spec) { of(s, "Order").Properties["shipments"].Type = typeNames{"array", "null"} },
+		"200.state: has lost a value":            func(s spec) { shown(s, "state").Enum[0] = "NEW" },
+		"200.shipments: has another type":        func(s spec) { shown(s, "shipments").Type = typeNames{"array", "null"} },
 	} {
 		changed := readSpec(t, today)
 		change(changed)

@@ -143,9 +143,7 @@ func (c *comparison) schema(at string, old, now *schema, request bool) {
 		c.check(now.Enum == nil || old.Enum != nil, at, "takes fewer values")
 		c.check(now.Pattern == "" || now.Pattern == old.Pattern, at, "has another pattern")
 		c.check(string(old.Default) == string(now.Default), at, "has another default")
-		c.check(!tighter(old.Minimum, now.Minimum, 1) && !tighter(old.MinLength, now.MinLength, 1) && !tighter(old.MinItems, now.MinItems, 1) &&
-			!tighter(old.Maximum, now.Maximum, -1) && !tighter(old.MaxLength, now.MaxLength, -1) && !tighter(old.MaxItems, now.MaxItems, -1),
-			at, "has a tighter limit")
+		c.check(!hasTighterLimit(old, now), at, "has a tighter limit")
 	}
 	c.check(within(writer.Type, reader.Type) && old.Format == now.Format, at, "has another type")
 	c.check(within(reader.Required, writer.Required), at, "has other required fields")
@@ -157,8 +155,12 @@ func (c *comparison) schema(at string, old, now *schema, request bool) {
 	}
 }
 
-func tighter(old, now *float64, inwards float64) bool {
-	return now != nil && (old == nil || (*now-*old)*inwards > 0)
+func hasTighterLimit(old, now *schema) bool {
+	raised := func(old, now *float64) bool { return now != nil && (old == nil || *now > *old) }
+	lowered := func(old, now *float64) bool { return now != nil && (old == nil || *now < *old) }
+	return raised(old.Minimum, now.Minimum) || lowered(old.Maximum, now.Maximum) ||
+		raised(old.MinLength, now.MinLength) || lowered(old.MaxLength, now.MaxLength) ||
+		raised(old.MinItems, now.MinItems) || lowered(old.MaxItems, now.MaxItems)
 }
 
 func within(some, all []string) bool {

@@ -9,49 +9,49 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 )
 
-// road is a route's way to a service. It has a lane for requests that are
-// answered at once, and one for those that are meant to take long.
-type road struct {
+// target is one service, as one route reaches it. It has a lane for requests
+// that are answered at once, and one for those that are meant to take long.
+type target struct {
 	quick, long *lane
 	timeout     time.Duration
 	uploads     bool
 	draining    context.Context //nolint:containedctx // the service's own lifetime
 }
 
-func (g *gateway) road(route api.Route, owner contract.Service, name string, timeout time.Duration) road {
-	return road{
+func (g *gateway) target(route api.Route, owner contract.Service, name string, timeout time.Duration) target {
+	return target{
 		quick: g.lane(name, owner, g.MaxInFlight), long: g.lane(name+"-long", owner, g.MaxWaiting),
 		timeout: timeout, uploads: takesUploads(route), draining: g.draining,
 	}
 }
 
-func (d road) send(r *http.Request) (*http.Response, error) {
+func (t target) send(r *http.Request) (*http.Response, error) {
 	ctx := r.Context()
 	switch wait := longestWait(r); {
-	case d.uploads:
-		return d.long.sendLong(ctx, r, uploadFactor*d.timeout)
+	case t.uploads:
+		return t.long.sendLong(ctx, r, uploadFactor*t.timeout)
 	case isStream(r.Header.Get("Accept")):
-		return d.long.sendLong(ctx, r, d.timeout)
+		return t.long.sendLong(ctx, r, t.timeout)
 	case wait > 0:
-		return d.await(r, wait)
+		return t.sendWaiting(r, wait)
 	}
-	return d.quick.send(ctx, r, d.timeout)
+	return t.quick.send(ctx, r, t.timeout)
 }
 
-// await sends a request that the service will hold. If the gateway begins to
-// drain meanwhile, it asks again without the wait, so that the client still gets
+// sendWaiting sends a request that the service will hold. If the gateway begins
+// to drain meanwhile, it asks again without the wait, so that the client still gets
 // its answer. That is safe for an order, as it is placed once under its key.
-func (d road) await(r *http.Request, wait time.Duration) (*http.Response, error) {
+func (t target) sendWaiting(r *http.Request, wait time.Duration) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(r.Context()) // the body needs it, and it ends with the request
-	keep := context.AfterFunc(d.draining, cancel)
-	resp, err := d.long.sendLong(ctx, r, wait+d.timeout)
-	if keep() {
+	disarm := context.AfterFunc(t.draining, cancel)
+	resp, err := t.long.sendLong(ctx, r, wait+t.timeout)
+	if disarm() { // no drain has begun
 		return resp, err
 	}
 	if err == nil {
 		_ = resp.Body.Close()
 	}
-	return d.long.send(r.Context(), withoutWait(r), d.timeout)
+	return t.long.send(r.Context(), withoutWait(r), t.timeout)
 }
 
 // longestWait is how long the request allows the service to hold it.

@@ -1,0 +1,65 @@
+package gateway_test
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/millrace/millrace/pkg/api"
+	"github.com/millrace/millrace/pkg/contract"
+)
+
+// recordedActions makes the console's stand-in take reports as the real one does.
+func (f *front) recordedActions() <-chan api.OperatorAction {
+	actions, mux := make(chan api.OperatorAction, 100), http.NewServeMux()
+	take := func(_ context.Context, report api.RecordOperatorActionsRequest) (api.None, error) {
+		for _, action := range report.Body {
+			actions <- action
+		}
+		return api.None{}, nil
+	}
+	api.RecordOperatorActions.Serve(api.NewServer(mux, nil), take)
+	f.behind[contract.ConsoleService].answer(mux.ServeHTTP)
+	return actions
+}
+
+func next(t *testing.T, actions <-chan api.OperatorAction) api.OperatorAction {
+	t.Helper()
+	eventually(t, func() bool { return len(actions) > 0 })
+	return <-actions
+}
+
+func TestOnlyAnOperatorsChangesAreRecorded(t *testing.T) {
+	t.Parallel()
+	f := start(t, nil)
+	actions := f.recordedActions()
+	f.call(warehouseKey, "PUT /stock/A")
+	for _, line := range []string{
+		"GET /stock/A", "POST /orders", "POST /stock/import?dry_run=true", "POST /stock/import?dry_run",
+		"POST /ops/read-model/rebuild?cursor=ord_1",
+	} {
+		f.call(operatorKey, line)
+	}
+	send(f.request(operatorKey, "PUT /stock/A", strings.NewReader(`{"on_hand": 0}`)))
+	f.call(operatorKey, "POST /stock/import?dry_run=false")
+
+	count := next(t, actions)
+	assert.Equal(t, []string{"ops", "setStock", "A", "on_hand 0"},
+		[]string{count.Operator, count.Action, count.Subject, count.Detail})
+	assert.Equal(t, "importStock", next(t, actions).Action)
+}
+
+func TestASubjectThatIsNotTextHoldsUpNoLaterAction(t *testing.T) {
+	t.Parallel()
+	f := start(t, nil)
+	actions := f.recordedActions()
+	for _, sku := range []string{"CAF%C9", "A%00B", "%5Cu0000", "PLAIN"} {
+		f.call(operatorKey, "PUT /stock/"+sku)
+	}
+	for _, want := range []string{"CAF\uFFFD", "AB", `\u0000`, "PLAIN"} {
+		assert.Equal(t, want, next(t, actions).Subject)
+	}
+}
