@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/rabbitmq/amqp091-go"
 
 	"github.com/millrace/millrace/pkg/api"
@@ -17,12 +15,18 @@ import (
 // Meanwhile nobody else can see or count them, so readers take turns under a
 // lock in the database, and leave the true depth there for the summary.
 const (
-	// reach is how far into a queue a reader goes.
-	reach       = 5000
-	leafTimeout = 30 * time.Second
+	// maxBrowsed is how far into a queue a reader goes.
+	maxBrowsed    = 5000
+	browseTimeout = 30 * time.Second
 	// settleTimeout bounds the wait for returned letters to be counted again.
 	settleTimeout = 2 * time.Second
-	readersLock   = 0x646c71 // "dlq"
+)
+
+var (
+	errBrokerDown = api.Refuse(http.StatusServiceUnavailable,
+		"the broker is not answering, and the dead letters are kept there")
+	errInterrupted = api.Refuse(http.StatusServiceUnavailable,
+		"the broker or the console's database stopped answering; no letter is lost, and it is safe to repeat the request")
 )
 
 // verdict is what a reader wants after seeing a letter.
@@ -34,13 +38,13 @@ const (
 	removeAndStop
 )
 
-// reader is given each letter, and a channel in confirm mode.
+// reader is given each letter, and a channel in confirm mode. After an error, the letter stays.
 type reader func(ctx context.Context, ch *amqp091.Channel, l letter) (verdict, error)
 
-// leaf shows read the letters of each queue in turn. Once begun it outlives its
+// browse hands read the letters of each queue in turn. Once begun it outlives its
 // caller, so that a closed tab cannot leave a replay half done.
-func (s *letters) leaf(caller context.Context, queues []string, read reader) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(caller), leafTimeout)
+func (s *letters) browse(caller context.Context, queues []string, read reader) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(caller), browseTimeout)
 	defer cancel()
 	if _, err := s.queues.read(); err != nil {
 		return errBrokerDown
@@ -50,14 +54,11 @@ func (s *letters) leaf(caller context.Context, queues []string, read reader) err
 			return err
 		}
 		if err := ch.Confirm(false); err != nil {
-			return err
+			return fmt.Errorf("ask for confirms: %w", err)
 		}
-		return pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
-			if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, readersLock); err != nil {
-				return fmt.Errorf("wait for the other readers: %w", err)
-			}
+		return takingTurns(ctx, s.db, func() error {
 			for _, queue := range queues {
-				if last, err := s.leafQueue(ctx, ch, queue, read); err != nil || last != goOn {
+				if last, err := s.browseQueue(ctx, ch, queue, read); err != nil || last != goOn {
 					return err
 				}
 			}
@@ -66,46 +67,54 @@ func (s *letters) leaf(caller context.Context, queues []string, read reader) err
 	})
 	if err != nil && api.StatusOf(err) == 0 && caller.Err() == nil {
 		s.log.Warn("could not go through the dead letters", "error", err)
-		return api.Refuse(http.StatusServiceUnavailable, "the broker or the console's database stopped answering; no letter is lost, and it is safe to repeat the request")
+		return errInterrupted
 	}
 	return err
 }
 
-var errBrokerDown = api.Refuse(http.StatusServiceUnavailable, "the broker is not answering, and the dead letters are kept there")
-
-func (s *letters) leafQueue(ctx context.Context, ch *amqp091.Channel, queue string, read reader) (last verdict, err error) {
+// browseQueue returns the verdict on the last letter that it read.
+func (s *letters) browseQueue(ctx context.Context, ch *amqp091.Channel, queue string, read reader) (verdict, error) {
 	found, err := inspect(ch, queue)
 	depth := found.Messages
 	if err != nil || depth == 0 {
 		return goOn, err
 	}
-	if err := noteDepth(ctx, s.db, queue, depth, leafTimeout); err != nil {
+	if err := noteDepth(ctx, s.db, queue, depth, browseTimeout); err != nil {
 		return stop, err
 	}
 
-	var refusal error
-	for taken := 0; taken < min(depth, reach) && last == goOn && refusal == nil; taken++ {
-		delivery, ok, err := ch.Get(queue, false)
-		if err != nil {
+	var (
+		inHand  amqp091.Delivery
+		last    = goOn
+		readErr error
+	)
+	for taken := 0; taken < min(depth, maxBrowsed) && last == goOn && readErr == nil; taken++ {
+		var ok bool
+		if inHand, ok, err = ch.Get(queue, false); err != nil {
 			return stop, fmt.Errorf("read %s: %w", queue, err)
-		} else if !ok { // purged or moved meanwhile
+		}
+		if !ok { // purged or moved meanwhile
 			depth = taken
 			break
 		}
-		if last, refusal = read(ctx, ch, readLetter(queue, delivery)); last == removeAndStop && refusal == nil {
-			refusal = delivery.Ack(false)
-			depth--
-			defer s.queues.expire()
-		}
+		last, readErr = read(ctx, ch, readLetter(queue, inHand))
 	}
+	if last == removeAndStop && readErr == nil {
+		defer s.queues.expire()
+		if err := inHand.Ack(false); err != nil {
+			return stop, fmt.Errorf("remove a letter from %s: %w", queue, err)
+		}
+		depth--
+	}
+
 	if err := giveBack(ch, queue, depth); err != nil {
 		return stop, err
 	}
 	// The note stands a little longer, for a summary that asked the broker a moment ago.
-	if err := noteDepth(ctx, s.db, queue, depth, patience); err != nil {
+	if err := noteDepth(ctx, s.db, queue, depth, gaugePatience); err != nil {
 		return stop, err
 	}
-	return last, refusal
+	return last, readErr
 }
 
 // giveBack requeues all that is in hand, and waits until the next reader would
@@ -119,22 +128,4 @@ func giveBack(ch *amqp091.Channel, queue string, depth int) error {
 			return err
 		}
 	}
-}
-
-func noteDepth(ctx context.Context, db *pgxpool.Pool, queue string, depth int, lasts time.Duration) error {
-	_, err := db.Exec(ctx, `INSERT INTO borrowed_queues VALUES ($1, $2, now() + $3)
-		ON CONFLICT (queue) DO UPDATE SET depth = excluded.depth, until = excluded.until`, queue, depth, lasts)
-	if err != nil {
-		return fmt.Errorf("note the depth of %s: %w", queue, err)
-	}
-	return nil
-}
-
-// borrowedDepths is empty while the database is down, when nobody can be reading.
-func borrowedDepths(ctx context.Context, db *pgxpool.Pool) map[string]int {
-	ctx, cancel := context.WithTimeout(ctx, patience*2/3)
-	defer cancel()
-	var depths map[string]int
-	_ = db.QueryRow(ctx, `SELECT json_object_agg(queue, depth) FROM borrowed_queues WHERE until > now()`).Scan(&depths)
-	return depths
 }

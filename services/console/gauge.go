@@ -10,8 +10,8 @@ import (
 const (
 	// freshFor is how long a reading is shared, so that polling costs the same however many poll.
 	freshFor = 200 * time.Millisecond
-	// patience is how long after a measurement began its readers stop waiting for it.
-	patience = 1500 * time.Millisecond
+	// gaugePatience is how long after a measurement began its readers stop waiting for it.
+	gaugePatience = 1500 * time.Millisecond
 	// measureTimeout ends the measurement itself, which may include a slow dial.
 	measureTimeout = 10 * time.Second
 )
@@ -21,8 +21,8 @@ var errNoAnswer = errors.New("no answer yet")
 // gauge is a figure from something that may be down or frozen. One measurement
 // runs at a time, and it outlives those who wait for it.
 type gauge[T any] struct {
-	ended   context.Context //nolint:containedctx // the service's own lifetime
-	measure func(context.Context) (T, error)
+	lifetime context.Context //nolint:containedctx // the service's own lifetime
+	measure  func(context.Context) (T, error)
 
 	mu      sync.Mutex
 	last    T
@@ -37,34 +37,43 @@ type measurement struct {
 	err        error
 }
 
+// stale is never true of a measurement that is still under way.
+func (m *measurement) stale() bool { return !m.freshUntil.IsZero() && time.Now().After(m.freshUntil) }
+
 // read returns a fresh value, or the last known one with the reason that it is not fresh.
-func (g *gauge[T]) read() (T, error) {
+func (g *gauge[T]) read() (T, error) { return g.begin()() }
+
+// begin is the first half of read: it starts a measurement if one is due. The second half waits for it.
+func (g *gauge[T]) begin() (await func() (T, error)) {
 	g.mu.Lock()
-	if g.current == nil || (g.current.err != errNoAnswer && time.Now().After(g.current.freshUntil)) { //nolint:errorlint // never wrapped
+	defer g.mu.Unlock()
+	if g.current == nil || g.current.stale() {
 		g.current = &measurement{began: time.Now(), done: make(chan struct{}), err: errNoAnswer}
 		go g.run(g.current)
 	}
 	m := g.current
-	g.mu.Unlock()
 
-	select {
-	case <-m.done:
-	case <-time.After(time.Until(m.began.Add(patience))):
+	return func() (T, error) {
+		select {
+		case <-m.done:
+		case <-time.After(time.Until(m.began.Add(gaugePatience))):
+		}
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		return g.last, m.err
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.last, m.err
 }
 
 func (g *gauge[T]) run(m *measurement) {
 	defer close(m.done)
-	ctx, cancel := context.WithTimeout(g.ended, measureTimeout)
+	ctx, cancel := context.WithTimeout(g.lifetime, measureTimeout)
 	defer cancel()
 	value, err := g.measure(ctx)
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if m.err, m.freshUntil = err, time.Now().Add(freshFor); err == nil {
+	m.err, m.freshUntil = err, time.Now().Add(freshFor)
+	if err == nil {
 		g.last = value
 	}
 }

@@ -19,7 +19,10 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 )
 
-const maxBodyShown = 1 << 20
+const (
+	maxBodyShown       = 1 << 20
+	letterCursorPrefix = "dlq"
+)
 
 // letters serves the dead-letter routes. The queues are the only copy, so the
 // console and RabbitMQ's management UI always agree.
@@ -42,12 +45,12 @@ func (s *letters) list(ctx context.Context, req api.ListDeadLettersRequest) (lis
 		}
 		queues = []string{only}
 	}
-	if err := req.CheckIDCursor("dlq"); err != nil {
+	if err := req.CheckIDCursor(letterCursorPrefix); err != nil {
 		return list, err
 	}
 
 	var later []api.DeadLetter
-	err := s.leaf(ctx, queues, func(_ context.Context, _ *amqp091.Channel, l letter) (verdict, error) {
+	err := s.browse(ctx, queues, func(_ context.Context, _ *amqp091.Channel, l letter) (verdict, error) {
 		if cursorOf(l.DeadLetter) > req.Cursor {
 			later = append(later, l.DeadLetter)
 		}
@@ -61,19 +64,23 @@ func (s *letters) list(ctx context.Context, req api.ListDeadLettersRequest) (lis
 }
 
 func cursorOf(l api.DeadLetter) string {
-	return "dlq_" + l.FailedAt.UTC().Format("20060102150405.000000000_") + l.LetterID
+	return letterCursorPrefix + "_" + l.FailedAt.UTC().Format("20060102150405.000000000_") + l.LetterID
 }
 
+// letterStep is something done with a letter while it is in hand.
+type letterStep func(context.Context, *amqp091.Channel, letter) error
+
 // find gives act the letter, and removes it afterwards if that is the verdict and act succeeds.
-func (s *letters) find(ctx context.Context, id string, then verdict, act func(context.Context, *amqp091.Channel, letter) error) (api.DeadLetter, error) {
+func (s *letters) find(ctx context.Context, id string, then verdict, act letterStep) (api.DeadLetter, error) {
 	var found api.DeadLetter
-	err := s.leaf(ctx, deadLetterQueues(), func(ctx context.Context, ch *amqp091.Channel, l letter) (verdict, error) {
+	match := func(ctx context.Context, ch *amqp091.Channel, l letter) (verdict, error) {
 		if !strings.EqualFold(l.LetterID, id) {
 			return goOn, nil
 		}
 		found = l.DeadLetter
 		return then, act(ctx, ch, l)
-	})
+	}
+	err := s.browse(ctx, deadLetterQueues(), match)
 	if err == nil && found.LetterID == "" {
 		err = api.Refuse(http.StatusNotFound, "there is no dead letter %s; it may have been replayed or discarded", id)
 	}
@@ -81,67 +88,62 @@ func (s *letters) find(ctx context.Context, id string, then verdict, act func(co
 }
 
 func (s *letters) show(ctx context.Context, req api.DeadLetterRequest) (opened api.OpenedDeadLetter, err error) {
-	opened.DeadLetter, err = s.find(ctx, req.LetterID, stop, func(_ context.Context, _ *amqp091.Channel, l letter) error {
+	open := func(_ context.Context, _ *amqp091.Channel, l letter) error {
 		opened.Body = strings.ToValidUTF8(string(l.delivery.Body[:min(l.SizeBytes, maxBodyShown)]), "\uFFFD")
 		return nil
-	})
+	}
+	opened.DeadLetter, err = s.find(ctx, req.LetterID, stop, open)
 	return opened, err
 }
 
-// replay keeps the letter's ID on the message, so that the consumer tells the
-// order service once it has dealt with it.
 func (s *letters) replay(ctx context.Context, req api.DeadLetterRequest) (api.DeadLetter, error) {
-	return s.remove(ctx, api.ReplayDeadLetter.ID, req.LetterID, func(ctx context.Context, ch *amqp091.Channel, l letter) error {
-		queues := l.destinations()
-		if len(queues) == 0 {
-			return api.Refuse(http.StatusConflict, "no service takes this message, so it can only be discarded")
-		}
-		again := amqp091.Publishing{Body: l.delivery.Body}
-		if l.noticed != uuid.Nil {
-			again.Headers = amqp091.Table{bus.HeaderLetterID: l.LetterID}
-		}
-		return publish(ctx, ch, queues, again)
-	})
+	return s.remove(ctx, api.ReplayDeadLetter.ID, req.LetterID, sendAgain)
 }
 
 func (s *letters) discard(ctx context.Context, req api.DeadLetterRequest) (api.DeadLetter, error) {
-	return s.remove(ctx, api.DiscardDeadLetter.ID, req.LetterID, func(ctx context.Context, ch *amqp091.Channel, l letter) error {
-		if l.noticed == uuid.Nil || l.OrderID == "" {
-			return nil // no order was told of it
-		}
-		caller := api.CallerOf(ctx)
-		cleared := contract.DeadLetterCleared{LetterID: l.noticed, DiscardedBy: caller.Name}
-		envelope, err := contract.Seal(contract.ConsoleService, l.OrderID, contract.Origin{CorrelationID: l.CorrelationID, CausationID: caller.RequestID}, cleared)
-		if err != nil {
-			return err
-		}
-		body, err := codec.Marshal(envelope)
-		if err != nil {
-			return err
-		}
-		return publish(ctx, ch, queuesOf(cleared.Type()), amqp091.Publishing{Body: body})
-	})
+	return s.remove(ctx, api.DiscardDeadLetter.ID, req.LetterID, announceDiscard)
 }
 
 // remove acks only after first has been confirmed. A crash in between leaves the
 // letter, and doing it again is harmless: the inbox drops a second copy.
-func (s *letters) remove(ctx context.Context, action, id string, first func(context.Context, *amqp091.Channel, letter) error) (api.DeadLetter, error) {
+func (s *letters) remove(ctx context.Context, action, id string, first letterStep) (api.DeadLetter, error) {
 	return s.find(ctx, id, removeAndStop, func(ctx context.Context, ch *amqp091.Channel, l letter) error {
-		entry := api.OperatorAction{Operator: api.CallerOf(ctx).Name, Action: action, Subject: l.LetterID, Detail: l.about()}
+		entry := api.OperatorAction{
+			Operator: api.CallerOf(ctx).Name, Action: action, Subject: l.LetterID, Detail: l.about(),
+		}
 		return s.actions.record(ctx, entry, func() error { return first(ctx, ch, l) })
 	})
 }
 
-func publish(ctx context.Context, ch *amqp091.Channel, queues []string, p amqp091.Publishing) error {
-	p.DeliveryMode = amqp091.Persistent
-	for _, queue := range queues {
-		confirm, err := ch.PublishWithDeferredConfirmWithContext(ctx, bus.Exchange, queue, false, false, p)
-		if err != nil {
-			return fmt.Errorf("publish to %s: %w", queue, err)
-		}
-		if !confirm.Wait() { // ends when the inspector cuts the connection
-			return fmt.Errorf("publish to %s: the broker did not confirm it", queue)
-		}
+// sendAgain keeps the letter's ID on the message, so that the consumer tells the
+// order service once it has dealt with it.
+func sendAgain(ctx context.Context, ch *amqp091.Channel, l letter) error {
+	queues := l.destinations()
+	if len(queues) == 0 {
+		return api.Refuse(http.StatusConflict, "no service takes this message, so it can only be discarded")
 	}
-	return nil
+	again := amqp091.Publishing{Body: l.delivery.Body}
+	if l.knownAs != uuid.Nil {
+		again.Headers = amqp091.Table{bus.HeaderLetterID: l.LetterID}
+	}
+	return publish(ctx, ch, queues, again)
+}
+
+// announceDiscard tells the letter's order that it is no longer stuck on its account.
+func announceDiscard(ctx context.Context, ch *amqp091.Channel, l letter) error {
+	if l.knownAs == uuid.Nil || l.OrderID == "" {
+		return nil // no order was told of it
+	}
+	caller := api.CallerOf(ctx)
+	cleared := contract.DeadLetterCleared{LetterID: l.knownAs, DiscardedBy: caller.Name}
+	origin := contract.Origin{CorrelationID: l.CorrelationID, CausationID: caller.RequestID}
+	envelope, err := contract.Seal(contract.ConsoleService, l.OrderID, origin, cleared)
+	if err != nil {
+		return fmt.Errorf("announce the discard: %w", err)
+	}
+	body, err := codec.Marshal(envelope)
+	if err != nil {
+		return fmt.Errorf("announce the discard: %w", err)
+	}
+	return publish(ctx, ch, queuesOf(cleared.Type()), amqp091.Publishing{Body: body})
 }

@@ -27,14 +27,15 @@ func deadLetterQueues() []string {
 	return append(names, bus.UnroutableQueue)
 }
 
+// sourceOf is the queue whose failures go to deadLetterQueue.
 func sourceOf(deadLetterQueue string) string { return strings.TrimSuffix(deadLetterQueue, deadSuffix) }
 
 // letter is a dead letter in hand.
 type letter struct {
 	api.DeadLetter
 	delivery amqp091.Delivery
-	// noticed is the ID that the order service knows it by. It is nil if no service wrote the letter.
-	noticed uuid.UUID
+	// knownAs is the ID that the order service knows it by. It is nil if no service wrote the letter.
+	knownAs uuid.UUID
 }
 
 // readLetter believes the headers that a service wrote. Without them it makes do
@@ -45,13 +46,14 @@ func readLetter(queue string, d amqp091.Delivery) letter {
 		return text
 	}
 	l := letter{delivery: d, DeadLetter: api.DeadLetter{
-		Queue: sourceOf(queue), SizeBytes: len(d.Body), Error: header(bus.HeaderError), Handler: header(bus.HeaderHandler),
+		Queue: sourceOf(queue), SizeBytes: len(d.Body), Error: header(bus.HeaderError),
+		Handler:   header(bus.HeaderHandler),
 		EventType: contract.Type(header(bus.HeaderEventType)), CorrelationID: header(bus.HeaderCorrelationID),
 		OrderID: contract.OrderID(header(bus.HeaderOrderID)),
 	}}
 	l.Attempts, _ = strconv.Atoi(header(bus.HeaderAttempts))
 	l.FailedAt, _ = time.Parse(time.RFC3339, header(bus.HeaderFailedAt))
-	l.noticed, _ = uuid.Parse(header(bus.HeaderLetterID))
+	l.knownAs, _ = uuid.Parse(header(bus.HeaderLetterID))
 
 	if l.Error == "" {
 		l.Error, l.FailedAt = brokersReason(queue, d)
@@ -61,8 +63,10 @@ func readLetter(queue string, d amqp091.Delivery) letter {
 	if !l.OrderID.Valid() {
 		l.OrderID = ""
 	}
-	if l.LetterID = l.noticed.String(); l.noticed == uuid.Nil {
-		// Only from what a look does not change. Twins share an ID, and leave one at a time.
+	l.LetterID = l.knownAs.String()
+	if l.knownAs == uuid.Nil {
+		// Made only of what reading the queue leaves unchanged. Identical letters share an ID,
+		// and are removed one at a time.
 		l.LetterID = uuid.NewSHA1(uuid.Nil, fmt.Appendf(nil, "%s %d %s", queue, l.FailedAt.Unix(), d.Body)).String()
 	}
 	return l

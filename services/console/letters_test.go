@@ -25,8 +25,10 @@ func bury(t *testing.T, s *servicetest.Service, consumer contract.Service, order
 	s.Publish(t, consumer.DeadLetterQueue(), amqp091.Publishing{
 		Body: servicetest.Line(t, order, contract.CommitStock{}),
 		Headers: amqp091.Table{
-			bus.HeaderLetterID: id, bus.HeaderError: "it broke", bus.HeaderAttempts: "5", bus.HeaderOrderID: string(order),
-			bus.HeaderEventType: "CommitStock", bus.HeaderCorrelationID: "thread", bus.HeaderFailedAt: "2026-01-02T03:04:05Z",
+			bus.HeaderLetterID: id, bus.HeaderError: "it broke", bus.HeaderAttempts: "5",
+			bus.HeaderOrderID:   string(order),
+			bus.HeaderEventType: "CommitStock", bus.HeaderCorrelationID: "thread",
+			bus.HeaderFailedAt: "2026-01-02T03:04:05Z",
 		},
 	})
 	return api.DeadLetterRequest{LetterID: id}
@@ -62,7 +64,9 @@ func TestDeadLetters(t *testing.T) {
 	t.Run("a replay goes to the one consumer, with its letter's ID, and leaves the rest", func(t *testing.T) {
 		t.Parallel()
 		order := servicetest.NewOrderID()
-		before, chosen, after := bury(t, s, "inventory", order), bury(t, s, "inventory", order), bury(t, s, "inventory", order)
+		before := bury(t, s, "inventory", order)
+		chosen := bury(t, s, "inventory", order)
+		after := bury(t, s, "inventory", order)
 		awaitLetters(t, s, "millrace.inventory", 3)
 		opened, err := api.GetDeadLetter.Call(t.Context(), s.Client, chosen)
 		require.NoError(t, err)
@@ -102,14 +106,18 @@ func TestDeadLetters(t *testing.T) {
 		require.NoError(t, err)
 		i := slices.IndexFunc(log.Actions, func(a api.OperatorAction) bool { return a.Subject == letter.LetterID })
 		require.GreaterOrEqual(t, i, 0)
-		assert.Equal(t, []string{"test", "discardDeadLetter", "done"}, []string{log.Actions[i].Operator, log.Actions[i].Action, string(log.Actions[i].Outcome)})
-		assert.False(t, log.Actions[i].At.IsZero())
+		action := log.Actions[i]
+		assert.Equal(t, "test", action.Operator)
+		assert.Equal(t, "discardDeadLetter", action.Action)
+		assert.Equal(t, api.OutcomeDone, action.Outcome)
+		assert.False(t, action.At.IsZero())
 	})
 
 	t.Run("one that the broker dead-lettered has a lasting ID, and replays", func(t *testing.T) {
 		t.Parallel()
 		order := servicetest.NewOrderID()
-		pack := append(servicetest.Line(t, order, contract.VoidPayment{Attempt: 1}), servicetest.Line(t, order, contract.VoidPayment{Attempt: 2})...)
+		pack := append(servicetest.Line(t, order, contract.VoidPayment{Attempt: 1}),
+			servicetest.Line(t, order, contract.VoidPayment{Attempt: 2})...)
 		s.Publish(t, "millrace.payment", amqp091.Publishing{Body: pack})
 		require.NoError(t, take(t, s, "millrace.payment").Reject(false))
 
@@ -124,7 +132,9 @@ func TestDeadLetters(t *testing.T) {
 
 	t.Run("unroutable garbage can be read and discarded, but not replayed", func(t *testing.T) {
 		t.Parallel()
-		s.Publish(t, "millrace.typo", amqp091.Publishing{Body: []byte("\xff\x00junk"), Headers: amqp091.Table{bus.HeaderError: int32(7)}})
+		s.Publish(t, "millrace.typo", amqp091.Publishing{
+			Body: []byte("\xff\x00junk"), Headers: amqp091.Table{bus.HeaderError: int32(7)},
+		})
 		letter := api.DeadLetterRequest{LetterID: awaitLetters(t, s, bus.UnroutableQueue, 1)[0].LetterID}
 		opened, err := api.GetDeadLetter.Call(t.Context(), s.Client, letter)
 		require.NoError(t, err)
@@ -172,7 +182,9 @@ func TestDeadLetters(t *testing.T) {
 		readers.Wait()
 	})
 
-	for field, req := range map[string]api.ListDeadLettersRequest{"queue": {Queue: "nope"}, "cursor": {Page: api.Page{Cursor: "nope"}}} {
+	for field, req := range map[string]api.ListDeadLettersRequest{
+		"queue": {Queue: "nope"}, "cursor": {Page: api.Page{Cursor: "nope"}},
+	} {
 		t.Run(fmt.Sprintf("a bad %s is refused by name", field), func(t *testing.T) {
 			t.Parallel()
 			_, err := api.ListDeadLetters.Call(t.Context(), s.Client, req)

@@ -8,9 +8,12 @@ import (
 )
 
 var (
-	messagesDesc    = prometheus.NewDesc("millrace_queue_messages", "Packs of events that wait for a consumer.", []string{"queue"}, nil)
-	consumersDesc   = prometheus.NewDesc("millrace_queue_consumers", "Subscriptions to each queue.", []string{"queue"}, nil)
-	deadLettersDesc = prometheus.NewDesc("millrace_dead_letters", "Messages in each queue's dead-letter queue.", []string{"queue"}, nil)
+	messagesDesc = prometheus.NewDesc("millrace_queue_messages",
+		"Packs of events that wait for a consumer.", []string{"queue"}, nil)
+	consumersDesc = prometheus.NewDesc("millrace_queue_consumers",
+		"Subscriptions to each queue.", []string{"queue"}, nil)
+	deadLettersDesc = prometheus.NewDesc("millrace_dead_letters",
+		"Messages in each queue's dead-letter queue.", []string{"queue"}, nil)
 )
 
 // collector asks the broker at each scrape, so every replica reports the same figures.
@@ -27,11 +30,14 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	if err != nil {
 		return // absent figures raise an alert of their own
 	}
+	report := func(desc *prometheus.Desc, queue string, value int) {
+		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(value), queue)
+	}
 	for name, queue := range queues {
-		out <- prometheus.MustNewConstMetric(deadLettersDesc, prometheus.GaugeValue, float64(queue.DeadLetters), name)
+		report(deadLettersDesc, name, queue.DeadLetters)
 		if name != sourceOf(bus.UnroutableQueue) { // nobody is meant to consume that
-			out <- prometheus.MustNewConstMetric(messagesDesc, prometheus.GaugeValue, float64(queue.Messages), name)
-			out <- prometheus.MustNewConstMetric(consumersDesc, prometheus.GaugeValue, float64(queue.Consumers), name)
+			report(messagesDesc, name, queue.Messages)
+			report(consumersDesc, name, queue.Consumers)
 		}
 	}
 }

@@ -1,84 +1,18 @@
 package console_test
 
 import (
-	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/service"
 	"github.com/millrace/millrace/pkg/service/servicetest"
 )
-
-// fakeGateway knows two keys, and one order whose every text is markup.
-type fakeGateway struct {
-	rotated atomic.Bool
-	changes atomic.Int64
-}
-
-func (g *fakeGateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	const order = `{"order_id": "ord_1", "state": "CONFIRMED", "currency": "EUR", "reference": "<x>", "email": "<x>", "metadata": {"<x>": "<x>"},
-		"lines": [{"sku": "<x>", "name": "<x>", "qty": 1}], "shipping_address": {"name": "<x>"}, "stuck": {"reason": "<x>"},
-		"payment": {"action_url": "javascript:x"}}`
-	role := map[string]api.Role{"Bearer ops-key": api.Operator, "Bearer shop-key": api.Storefront}[r.Header.Get("Authorization")]
-	switch {
-	case role == "" || g.rotated.Load():
-		api.Refuse(http.StatusUnauthorized, "not known").ServeHTTP(w, r)
-	case r.URL.Path == api.WhoAmI.Path:
-		fmt.Fprintf(w, `{"name": "ops", "role": %q}`, role)
-	case r.URL.Path == api.ListOrderRecords.Path || r.URL.Path == api.ListOrders.Path:
-		fmt.Fprintf(w, `{"records": [{"order": %s}], "orders": [%[1]s]}`, order)
-	case r.Method == http.MethodPost:
-		g.changes.Add(1)
-	default:
-		api.Refuse(http.StatusServiceUnavailable, "down").ServeHTTP(w, r)
-	}
-}
-
-type answer struct {
-	*http.Response
-	page string
-}
-
-// ask posts if it has a form, and follows no redirect. Headers come in pairs.
-func ask(t *testing.T, s *servicetest.Service, path string, form url.Values, headers ...string) answer {
-	t.Helper()
-	method := http.MethodGet
-	if form != nil {
-		method = http.MethodPost
-	}
-	request, err := http.NewRequestWithContext(t.Context(), method, s.Client.URL+api.ConsolePath+path, strings.NewReader(form.Encode()))
-	require.NoError(t, err)
-	request.Header.Set("Authorization", "Bearer "+servicetest.Token)
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	response, err := http.DefaultTransport.RoundTrip(request)
-	require.NoError(t, err)
-	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	require.NoError(t, err)
-	return answer{response, string(page)}
-}
-
-func signIn(t *testing.T, s *servicetest.Service) (cookie, token string) {
-	t.Helper()
-	cookie, _, _ = strings.Cut(ask(t, s, "/sign-in", url.Values{"key": {" ops-key\n"}}).Header.Get("Set-Cookie"), ";")
-	found := regexp.MustCompile(`name="token" value="(\w+)"`).FindStringSubmatch(ask(t, s, "/stuck", nil, "Cookie", cookie).page)
-	require.NotNil(t, found)
-	return cookie, found[1]
-}
 
 func TestPages(t *testing.T) {
 	t.Parallel()
@@ -105,9 +39,13 @@ func TestPages(t *testing.T) {
 
 	t.Run("sign-in leads only into the console", func(t *testing.T) {
 		for next, want := range map[string]string{
-			"/console/orders?q=a": "/console/orders?q=a", "https://shop.example/": "/console", "//shop.example": "/console", `/console/../\shop.example`: "/console",
+			"/console/orders?q=a":       "/console/orders?q=a",
+			"https://shop.example/":     "/console",
+			"//shop.example":            "/console",
+			`/console/../\shop.example`: "/console",
 		} {
-			assert.Equal(t, want, ask(t, s, "/sign-in?next="+url.QueryEscape(next), url.Values{"key": {"ops-key"}}).Header.Get("Location"))
+			redirect := ask(t, s, "/sign-in?next="+url.QueryEscape(next), url.Values{"key": {"ops-key"}})
+			assert.Equal(t, want, redirect.Header.Get("Location"))
 		}
 	})
 
@@ -131,7 +69,8 @@ func TestPages(t *testing.T) {
 		cookie, token := signIn(t, s)
 		_, anothers := signIn(t, s)
 		cancel := func(token, site string) int {
-			return ask(t, s, "/orders/ord_1", url.Values{"do": {"cancel"}, "token": {token}}, "Cookie", cookie, "Sec-Fetch-Site", site).StatusCode
+			form := url.Values{"do": {"cancel"}, "token": {token}}
+			return ask(t, s, "/orders/ord_1", form, "Cookie", cookie, "Sec-Fetch-Site", site).StatusCode
 		}
 		assert.Equal(t, http.StatusForbidden, cancel("", "same-origin"))
 		assert.Equal(t, http.StatusForbidden, cancel(anothers, "same-origin"))
@@ -159,19 +98,15 @@ func TestPages(t *testing.T) {
 		assert.Equal(t, http.StatusNotFound, ask(t, s, "/test-order", nil, "Cookie", cookie).StatusCode)
 	})
 
-	t.Run("actions are pruned after their retention, and a repeated report counts once", func(t *testing.T) {
-		report := api.RecordOperatorActionsRequest{Body: []api.OperatorAction{
-			{ActionID: "act_1", At: time.Now().AddDate(0, 0, -401), Operator: "old", Outcome: api.OutcomeDone},
-			{ActionID: "act_2", At: time.Now().AddDate(0, 0, -399), Operator: "old", Outcome: api.OutcomeDone},
-		}}
-		for range 2 {
-			_, err := api.RecordOperatorActions.Call(t.Context(), s.Client, report)
-			require.NoError(t, err)
+	t.Run("a form that got no answer keeps its idempotency key, and leaves no other form without one", func(t *testing.T) {
+		cookie, token := signIn(t, s)
+		keyAfter := func(form url.Values) string {
+			form.Set("token", token)
+			shown := ask(t, s, "/stock/item?sku=A", form, "Cookie", cookie)
+			require.Equal(t, http.StatusServiceUnavailable, shown.StatusCode)
+			return hiddenField(t, shown.page, "once")
 		}
-		s.Replica(t, nil) // pruning begins at start-up
-		require.Eventually(t, func() bool {
-			list, _ := api.ListOperatorActions.Call(t.Context(), s.Client, api.ListOperatorActionsRequest{Operator: "old"})
-			return len(list.Actions) == 1 && list.Actions[0].ActionID == "act_2"
-		}, servicetest.Patience, servicetest.Tick)
+		assert.Equal(t, "first", keyAfter(url.Values{"do": {"adjust"}, "delta": {"1"}, "once": {"first"}}))
+		assert.NotEmpty(t, keyAfter(url.Values{"do": {"count"}, "on_hand": {"1"}}))
 	})
 }

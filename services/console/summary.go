@@ -2,12 +2,7 @@ package console
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"sync"
-
-	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/rabbitmq/amqp091-go"
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/bus"
@@ -23,105 +18,73 @@ type signals struct {
 }
 
 func newSignals(rt *service.Runtime, broker *bus.Inspector) *signals {
-	ended, end := context.WithCancel(context.Background())
+	lifetime, end := context.WithCancel(context.Background())
 	rt.Go("signals", func(ctx context.Context) error {
 		<-ctx.Done()
 		end()
 		return nil
 	})
 	s := &signals{outboxes: map[contract.Service]*gauge[api.Outbox]{}}
-	s.queues = &gauge[map[string]api.Queue]{ended: ended, measure: func(ctx context.Context) (map[string]api.Queue, error) {
-		return measureQueues(ctx, broker, rt.DB)
-	}}
+	s.queues = &gauge[map[string]api.Queue]{
+		lifetime: lifetime,
+		measure:  func(ctx context.Context) (map[string]api.Queue, error) { return measureQueues(ctx, broker, rt.DB) },
+	}
 	for _, name := range contract.Consumers() {
 		peer := rt.Peer(name)
-		s.outboxes[name] = asking(ended, peer, api.GetOutbox)
+		s.outboxes[name] = gaugeOf(lifetime, peer, api.GetOutbox)
 		if name == contract.OrderService {
-			s.orders = asking(ended, peer, api.CountOrders)
+			s.orders = gaugeOf(lifetime, peer, api.CountOrders)
 		}
 	}
 	return s
 }
 
-func asking[T any](ended context.Context, peer api.Client, route api.Endpoint[api.None, T]) *gauge[T] {
-	return &gauge[T]{ended: ended, measure: func(ctx context.Context) (T, error) { return route.Call(ctx, peer, api.None{}) }}
+// gaugeOf measures by calling a route of another service.
+func gaugeOf[T any](lifetime context.Context, peer api.Client, route api.Endpoint[api.None, T]) *gauge[T] {
+	return &gauge[T]{
+		lifetime: lifetime,
+		measure:  func(ctx context.Context) (T, error) { return route.Call(ctx, peer, api.None{}) },
+	}
 }
 
-func (s *signals) summary(context.Context, api.None) (api.Summary, error) {
+func (s *signals) checkBroker(context.Context) error {
+	_, err := s.queues.read()
+	return err
+}
+
+func (s *signals) summary() api.Summary {
+	// All are begun before any is waited for, so that those that hang take their time together.
+	awaitOrders, awaitQueues := s.orders.begin(), s.queues.begin()
+	awaitOutboxes := map[contract.Service]func() (api.Outbox, error){}
+	for name, outbox := range s.outboxes {
+		awaitOutboxes[name] = outbox.begin()
+	}
+
 	summary := api.Summary{Outboxes: map[contract.Service]api.Outbox{}}
-	var readers sync.WaitGroup
-	var mu sync.Mutex
-	note := func(source string, err error, keep func()) {
-		mu.Lock()
-		defer mu.Unlock()
-		if keep(); err != nil {
-			summary.Unreachable = append(summary.Unreachable, source)
-		}
+	counts, err := awaitOrders()
+	if err != nil {
+		summary.Unreachable = append(summary.Unreachable, string(contract.OrderService))
 	}
+	summary.Orders, summary.Stuck = counts.Orders, counts.Stuck
 
-	readers.Go(func() {
-		counts, err := s.orders.read()
-		note(string(contract.OrderService), err, func() { summary.Orders, summary.Stuck = counts.Orders, counts.Stuck })
-	})
-	readers.Go(func() {
-		queues, err := s.queues.read()
-		note("broker", err, func() { summary.Queues = queues })
-	})
-	for name, g := range s.outboxes {
-		readers.Go(func() {
-			outbox, err := g.read()
-			note(string(name), err, func() {
-				if err == nil { // an old lag says nothing about the present one
-					summary.Outboxes[name] = outbox
-					summary.OutboxLagSeconds = max(summary.OutboxLagSeconds, outbox.LagSeconds)
-				}
-			})
-		})
+	if summary.Queues, err = awaitQueues(); err != nil {
+		summary.Unreachable = append(summary.Unreachable, "broker")
 	}
-	readers.Wait()
-
 	for _, queue := range summary.Queues {
 		summary.DeadLetters += queue.DeadLetters
 	}
+
+	for name, await := range awaitOutboxes {
+		outbox, err := await()
+		if err != nil { // an old lag says nothing about the present one
+			summary.Unreachable = append(summary.Unreachable, string(name))
+			continue
+		}
+		summary.Outboxes[name] = outbox
+		summary.OutboxLagSeconds = max(summary.OutboxLagSeconds, outbox.LagSeconds)
+	}
+
 	slices.Sort(summary.Unreachable)
 	summary.Unreachable = slices.Compact(summary.Unreachable)
-	return summary, nil
-}
-
-func measureQueues(ctx context.Context, broker *bus.Inspector, db *pgxpool.Pool) (map[string]api.Queue, error) {
-	queues := map[string]api.Queue{}
-	err := broker.Do(ctx, func(ch *amqp091.Channel) error {
-		for _, name := range deadLetterQueues() {
-			dead, err := inspect(ch, name)
-			if err != nil {
-				return err
-			}
-			var live amqp091.Queue
-			if name != bus.UnroutableQueue {
-				if live, err = inspect(ch, sourceOf(name)); err != nil {
-					return err
-				}
-			}
-			queues[sourceOf(name)] = api.Queue{Messages: live.Messages, Consumers: live.Consumers, DeadLetters: dead.Messages}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	// Asked after the broker, so that it knows of any reader who had letters in hand then.
-	for name, depth := range borrowedDepths(ctx, db) {
-		queue := queues[sourceOf(name)]
-		queue.DeadLetters = max(queue.DeadLetters, depth)
-		queues[sourceOf(name)] = queue
-	}
-	return queues, nil
-}
-
-func inspect(ch *amqp091.Channel, name string) (amqp091.Queue, error) {
-	queue, err := ch.QueueDeclarePassive(name, true, false, false, false, nil)
-	if err != nil {
-		return queue, fmt.Errorf("inspect %s: %w", name, err)
-	}
-	return queue, nil
+	return summary
 }

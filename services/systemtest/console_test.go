@@ -1,7 +1,6 @@
 package systemtest
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,7 +14,9 @@ func TestAnOperatorsAPICallsAreRecordedEvenIfTheConsoleWasDown(t *testing.T) {
 	s := roughShop(t)
 	id := s.completed(basket(sandboxapi.CardVisa, line(s.stock(1), 1)))
 	require.NoError(t, s.Stop("console"))
-	must(s, api.RefundOrder, api.RefundOrderRequest{OrderID: id, Idempotent: newKey(), Body: api.NewRefund{AmountMinor: 500, Reason: "a customer's name"}})
+	must(s, api.RefundOrder, api.RefundOrderRequest{
+		OrderID: id, Idempotent: newKey(), Body: api.NewRefund{AmountMinor: 500, Reason: "a customer's name"},
+	})
 	_, err := try(s, api.CancelOrder, api.OrderRequest{OrderID: id})
 	require.Error(t, err)
 	require.NoError(t, s.Resume("console"))
@@ -26,7 +27,10 @@ func TestAnOperatorsAPICallsAreRecordedEvenIfTheConsoleWasDown(t *testing.T) {
 	var said [][]string
 	for _, a := range actions {
 		said = append(said, []string{a.Operator, a.Action, a.Detail, string(a.Outcome)})
+		assert.False(t, a.At.Before(s.record(id).Order.CreatedAt), a.Action)
 	}
-	assert.ElementsMatch(t, [][]string{{"dev", "refundOrder", "amount_minor 500", "done"}, {"dev", "cancelOrder", "", "refused"}}, said)
-	assert.False(t, slices.ContainsFunc(actions, func(a api.OperatorAction) bool { return a.At.Before(s.record(id).Order.CreatedAt) }))
+	assert.ElementsMatch(t, [][]string{
+		{"dev", "refundOrder", "amount_minor 500", "done"},
+		{"dev", "cancelOrder", "", "refused"},
+	}, said)
 }

@@ -41,7 +41,7 @@ func drawChart(s series) (c chart) {
 		c.Total.Completed += in.Completed
 		c.Total.Abandoned += in.Abandoned
 	}
-	const levels = 4
+	const levels, stepsPerLabel = 4, 6
 	level := roundUp(float64(most) / levels)
 	y := func(n int) float64 { return plotHeight * (1 - float64(n)/float64(level*levels)) }
 
@@ -50,12 +50,14 @@ func drawChart(s series) (c chart) {
 	}
 	for i, in := range s.samples {
 		x := float64(i) * barPitch
-		c.Bars = append(c.Bars, bar{X: x, Y: y(in.Placed), Height: plotHeight - y(in.Placed), From: s.timeOf(i), Sample: in})
+		c.Bars = append(c.Bars, bar{
+			X: x, Y: y(in.Placed), Height: plotHeight - y(in.Placed), From: s.timeOf(i), Sample: in,
+		})
 		if i < steps-1 { // the last step is not over, and would draw a fall that is not there
 			c.Completed += point(x+barPitch/2, y(in.Completed))
 			c.Abandoned += point(x+barPitch/2, y(in.Abandoned))
 		}
-		if s.timeOf(i).Truncate(s.step*6).Equal(s.timeOf(i)) && i > 0 {
+		if s.timeOf(i).Truncate(s.step*stepsPerLabel).Equal(s.timeOf(i)) && i > 0 {
 			c.Times = append(c.Times, label{x, s.timeOf(i).UTC().Format("15:04")})
 		}
 	}

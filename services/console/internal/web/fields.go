@@ -17,17 +17,19 @@ var decimal = regexp.MustCompile(`^(\d{0,15})(?:\.(\d*))?$`)
 // different amounts to two operators.
 func (v *visit) amount(name string, in contract.Currency) (contract.Minor, error) {
 	digits, known := currency.GetDigits(string(in))
-	parts := decimal.FindStringSubmatch(v.field(name))
 	if !known {
 		return 0, api.Invalid("currency", "is not an ISO 4217 code")
-	} else if parts == nil || parts[1]+parts[2] == "" {
+	}
+	parts := decimal.FindStringSubmatch(v.field(name))
+	if parts == nil || parts[1]+parts[2] == "" {
 		return 0, api.Invalid(name, "write it in digits, with a point before any decimals and no commas")
 	}
-	missing := int(digits) - len(strings.TrimRight(parts[2], "0"))
-	if missing < 0 {
+	units, decimals := parts[1], strings.TrimRight(parts[2], "0")
+	if len(decimals) > int(digits) {
 		return 0, api.Invalid(name, "%s has %d decimals", in, digits)
 	}
-	minor, err := strconv.ParseInt("0"+parts[1]+strings.TrimRight(parts[2], "0")+strings.Repeat("0", missing), 10, 64)
+	decimals += strings.Repeat("0", int(digits)-len(decimals))
+	minor, err := strconv.ParseInt("0"+units+decimals, 10, 64)
 	if err != nil {
 		return 0, api.Invalid(name, "is too large")
 	}

@@ -7,7 +7,9 @@ import (
 )
 
 func listLetters(v *visit) (view, error) {
-	list, err := api.ListDeadLetters.Call(v.Context(), v.api, api.ListDeadLettersRequest{Queue: v.field("queue"), Page: v.page()})
+	list, err := api.ListDeadLetters.Call(v.Context(), v.api, api.ListDeadLettersRequest{
+		Queue: v.field("queue"), Page: v.page(),
+	})
 	return view{template: "letters", Title: "Dead letters", Section: "letters", Data: list}, err
 }
 
@@ -21,9 +23,10 @@ var letterForms = forms{
 	"discard": removeLetter(api.DiscardDeadLetter, "Discarded."),
 }
 
-func removeLetter(route api.Endpoint[api.DeadLetterRequest, api.DeadLetter], said string) func(*visit) (result, error) {
+func removeLetter(route api.Endpoint[api.DeadLetterRequest, api.DeadLetter], said string) form {
 	return func(v *visit) (result, error) {
-		_, err := route.Call(v.Context(), v.api, api.DeadLetterRequest{LetterID: cmp.Or(v.PathValue("id"), v.field("letter"))})
-		return result{notice: notice{Text: said}, next: root + "/dead-letters"}, err
+		id := cmp.Or(v.PathValue("id"), v.field("letter"))
+		_, err := route.Call(v.Context(), v.api, api.DeadLetterRequest{LetterID: id})
+		return done(said).thenGo("/dead-letters"), err
 	}
 }

@@ -24,7 +24,7 @@ type orderPage struct {
 func showOrder(v *visit) (view, error) {
 	var p orderPage
 	var parts sync.WaitGroup
-	ctx, cancel := context.WithTimeout(v.Context(), 2*sidePatience)
+	ctx, cancel := context.WithTimeout(v.Context(), 2*optionalTimeout)
 	defer cancel()
 	id, page := v.orderID(), api.Page{Limit: maxTimeline, Cursor: v.FormValue("cursor")}
 	parts.Go(func() {
@@ -38,7 +38,8 @@ func showOrder(v *visit) (view, error) {
 	record, err := readOrder(v)
 	parts.Wait()
 	p.OrderRecord = record
-	return view{template: "order", Title: "Order " + cmp.Or(record.Order.Reference, short(id)), Section: "orders", Data: p}, err
+	title := "Order " + cmp.Or(record.Order.Reference, short(id))
+	return view{template: "order", Title: title, Section: "orders", Data: p}, err
 }
 
 func unavailable(err error) bool { return err != nil && api.StatusOf(err) != http.StatusNotFound }
@@ -51,7 +52,8 @@ func readOrder(v *visit) (record api.OrderRecord, _ error) {
 	list, err := api.ListOrderRecords.Call(v.Context(), v.api, api.ListOrderRecordsRequest{OrderID: v.orderID()})
 	if len(list.Records) > 0 {
 		return list.Records[0], nil
-	} else if err == nil {
+	}
+	if err == nil {
 		return record, api.Refuse(http.StatusNotFound, "there is no order %.80q", v.orderID())
 	}
 	record.Order, err = api.GetOrder.Call(v.Context(), v.api, api.GetOrderRequest{OrderID: v.orderID()})
@@ -64,10 +66,14 @@ type call struct {
 	Times int
 }
 
+func (c call) sameAs(next api.ProviderCall) bool {
+	return c.Op == next.Op && c.Key == next.Key && c.Outcome == next.Outcome && c.Detail == next.Detail
+}
+
 // Calls folds the polling, which would otherwise bury the calls that moved money.
 func (p orderPage) Calls() (calls []call) {
 	for _, c := range p.Payment.Calls {
-		if n := len(calls) - 1; n >= 0 && calls[n].Op == c.Op && calls[n].Key == c.Key && calls[n].Outcome == c.Outcome && calls[n].Detail == c.Detail {
+		if n := len(calls) - 1; n >= 0 && calls[n].sameAs(c) {
 			calls[n] = call{c, calls[n].Times + 1}
 		} else {
 			calls = append(calls, call{c, 1})
@@ -98,10 +104,11 @@ func (p orderPage) Dismissible() bool {
 	return p.Order.Stuck != nil && (p.HasDeadLetter() || !p.PaymentFailed())
 }
 
-// Shipped is the order's lines, merged by SKU, for choosing what to restock.
-func (p orderPage) Shipped() []contract.Item { return merged(p.Order) }
+// Shipped is what a refund can restock.
+func (p orderPage) Shipped() []contract.Item { return itemsOf(p.Order) }
 
-func merged(order contract.Order) (items []contract.Item) {
+// itemsOf adds up the lines that have one SKU.
+func itemsOf(order contract.Order) (items []contract.Item) {
 	for _, line := range order.Lines {
 		if i := slices.IndexFunc(items, func(item contract.Item) bool { return item.SKU == line.SKU }); i >= 0 {
 			items[i].Qty += line.Qty

@@ -9,28 +9,40 @@ import (
 )
 
 var orderForms = forms{
-	"cancel": simply(api.CancelOrder, "Cancellation requested."),
-	"nudge":  simply(api.NudgeOrder, "The order has asked again for what it is waiting on."),
-	"erase":  simply(api.EraseOrder, "Every service has been told to forget this order's customer."),
-	"refund": refund,
-	"resolve": func(v *visit) (result, error) {
-		return resolve(v, api.Resolution{PaymentMethod: v.field("payment_method"), PaymentCustomer: v.field("payment_customer")}, "Charging the new payment method.")
-	},
-	"write-off": func(v *visit) (result, error) { return resolve(v, api.Resolution{WriteOff: true}, "Written off.") },
-	"dismiss":   func(v *visit) (result, error) { return resolve(v, api.Resolution{Dismiss: true}, "Dismissed.") },
+	"cancel":    orderAction(api.CancelOrder, "Cancellation requested."),
+	"nudge":     orderAction(api.NudgeOrder, "The order has asked again for what it is waiting on."),
+	"erase":     orderAction(api.EraseOrder, "Every service has been told to forget this order's customer."),
+	"refund":    refund,
+	"resolve":   chargeAnotherCard,
+	"write-off": writeOff,
+	"dismiss":   dismiss,
 }
 
-func simply(route api.Endpoint[api.OrderRequest, contract.Order], said string) func(*visit) (result, error) {
+// orderAction is a form with no fields.
+func orderAction(route api.Endpoint[api.OrderRequest, contract.Order], said string) form {
 	return func(v *visit) (result, error) {
 		_, err := route.Call(v.Context(), v.api, api.OrderRequest{OrderID: v.orderID()})
 		return done(said), err
 	}
 }
 
-func resolve(v *visit, how api.Resolution, said string) (result, error) {
+func chargeAnotherCard(v *visit) (result, error) {
+	card := api.Resolution{PaymentMethod: v.field("payment_method"), PaymentCustomer: v.field("payment_customer")}
+	return done("Charging the new payment method."), resolve(v, card)
+}
+
+func writeOff(v *visit) (result, error) {
+	return done("Written off."), resolve(v, api.Resolution{WriteOff: true})
+}
+
+func dismiss(v *visit) (result, error) {
+	return done("Dismissed."), resolve(v, api.Resolution{Dismiss: true})
+}
+
+func resolve(v *visit, how api.Resolution) error {
 	how.Note = v.field("note")
 	_, err := api.ResolveOrder.Call(v.Context(), v.api, api.ResolveOrderRequest{OrderID: v.orderID(), Body: how})
-	return done(said), err
+	return err
 }
 
 func refund(v *visit) (result, error) {
@@ -42,19 +54,34 @@ func refund(v *visit) (result, error) {
 	if asked.AmountMinor, err = v.amount("amount", order.Currency); err != nil {
 		return result{}, err
 	}
-	// Fields go by place and not by SKU, since a browser rewrites line breaks in a form.
-	for i, item := range merged(order) {
-		if name := fmt.Sprint("restock-", i); v.field(name) != "" {
-			if item.Qty, err = v.whole(name); err != nil {
-				return result{}, err
-			} else if item.Qty != 0 {
-				asked.Restock = append(asked.Restock, item)
-			}
-		}
+	if asked.Restock, err = v.restock(order); err != nil {
+		return result{}, err
 	}
-	_, err = api.RefundOrder.Call(v.Context(), v.api, api.RefundOrderRequest{OrderID: order.OrderID, Idempotent: v.once(), Body: asked})
-	if api.StatusOf(err) == http.StatusUnprocessableEntity && asked.AmountMinor > order.Refundable() { // the API says it in minor units
+	_, err = api.RefundOrder.Call(v.Context(), v.api, api.RefundOrderRequest{
+		OrderID: order.OrderID, Idempotent: v.once(), Body: asked,
+	})
+	if api.StatusOf(err) == http.StatusUnprocessableEntity && asked.AmountMinor > order.Refundable() {
+		// The API says this in minor units.
 		err = api.Refuse(http.StatusUnprocessableEntity, "only %s is left to refund", order.Money(order.Refundable()))
 	}
 	return done(fmt.Sprintf("A refund of %s is under way.", order.Money(asked.AmountMinor))), err
+}
+
+// restock reads what is to go back on the shelf. Its fields are named by place and
+// not by SKU, since a browser rewrites line breaks in a form.
+func (v *visit) restock(order contract.Order) (items []contract.Item, _ error) {
+	for i, item := range itemsOf(order) {
+		name := fmt.Sprint("restock-", i)
+		if v.field(name) == "" {
+			continue
+		}
+		qty, err := v.whole(name)
+		if err != nil {
+			return nil, err
+		}
+		if qty != 0 {
+			items = append(items, contract.Item{SKU: item.SKU, Qty: qty})
+		}
+	}
+	return items, nil
 }

@@ -44,11 +44,16 @@ func find(v *visit, text string) (found search, err error) {
 	for _, try := range []struct {
 		by, name string
 		request  api.ListOrdersRequest
-	}{{"reference", "reference", byReference}, {"email", "email", byEmail}, {"customer", "customer ID", byCustomer}} {
+	}{
+		{"reference", "reference", byReference},
+		{"email", "email", byEmail},
+		{"customer", "customer ID", byCustomer},
+	} {
 		if only := v.field("by"); only != "" && only != try.by {
 			continue
 		}
-		if found.OrderList, err = api.ListOrders.Call(v.Context(), v.api, try.request); err != nil || len(found.Orders) > 0 {
+		found.OrderList, err = api.ListOrders.Call(v.Context(), v.api, try.request)
+		if err != nil || len(found.Orders) > 0 {
 			found.By = try.name
 			break
 		}

@@ -52,11 +52,12 @@ func (s *site) overview(v *visit) (view, error) {
 	}
 	o := overview{Summary: summary, Windows: windows, Window: windowNamed(v.field("window")), States: stateRows(summary)}
 	now := SampleOf(summary, time.Now())
-	series := s.series(v.Context(), o.Window, now, !slices.Contains(summary.Unreachable, string(contract.OrderService)))
+	down := func(name contract.Service) bool { return slices.Contains(summary.Unreachable, string(name)) }
+	series := s.series(v.Context(), o.Window, now, !down(contract.OrderService))
 	o.Chart, o.Signals = drawChart(series), signalsOf(now, series)
 	for _, name := range contract.Consumers() {
 		o.Services = append(o.Services, serviceRow{
-			Name: name, Queue: summary.Queues[name.Queue()], Outbox: summary.Outboxes[name], Down: slices.Contains(summary.Unreachable, string(name)),
+			Name: name, Queue: summary.Queues[name.Queue()], Outbox: summary.Outboxes[name], Down: down(name),
 		})
 	}
 	return view{template: "overview", Title: "Overview", Section: "overview", Data: o}, nil
@@ -64,7 +65,7 @@ func (s *site) overview(v *visit) (view, error) {
 
 // series ends with the present, if that is known.
 func (s *site) series(ctx context.Context, w window, now Sample, known bool) series {
-	ctx, cancel := context.WithTimeout(ctx, sidePatience)
+	ctx, cancel := context.WithTimeout(ctx, optionalTimeout)
 	defer cancel()
 	all := newSeries(w, now.At)
 	samples, _ := s.History(ctx, all.start.Add(-w.Step), w.Step) // without them the present still shows
@@ -78,16 +79,20 @@ func (s *site) series(ctx context.Context, w window, now Sample, known bool) ser
 func signalsOf(now Sample, past series) []signal {
 	return []signal{
 		{
-			Name: "Stuck orders", Value: number(now.Stuck), Note: "need an operator", Link: root + "/stuck", Alarm: now.Stuck > 0,
+			Name: "Stuck orders", Value: number(now.Stuck), Note: "need an operator",
+			Link: root + "/stuck", Alarm: now.Stuck > 0,
 			Trend: past.trend(func(s Sample) float64 { return float64(s.Stuck) }),
 		}, {
-			Name: "Dead letters", Value: number(now.DeadLetters), Note: "given up on", Link: root + "/dead-letters", Alarm: now.DeadLetters > 0,
+			Name: "Dead letters", Value: number(now.DeadLetters), Note: "given up on",
+			Link: root + "/dead-letters", Alarm: now.DeadLetters > 0,
 			Trend: past.trend(func(s Sample) float64 { return float64(s.DeadLetters) }),
 		}, {
-			Name: "Consumer lag", Value: number(now.Queued), Note: "packs in queues", Link: "#services", Alarm: now.Queued > queueAlarm,
+			Name: "Consumer lag", Value: number(now.Queued), Note: "packs in queues",
+			Link: "#services", Alarm: now.Queued > queueAlarm,
 			Trend: past.trend(func(s Sample) float64 { return float64(s.Queued) }),
 		}, {
-			Name: "Outbox lag", Value: span(now.OutboxLag), Note: "oldest unsent", Link: "#services", Alarm: now.OutboxLag > lagAlarm,
+			Name: "Outbox lag", Value: span(now.OutboxLag), Note: "oldest unsent",
+			Link: "#services", Alarm: now.OutboxLag > lagAlarm,
 			Trend: past.trend(func(s Sample) float64 { return s.OutboxLag }),
 		},
 	}

@@ -43,8 +43,8 @@ func (f frame) Failed() string {
 
 // Once is a form's idempotency key. It stays the same after a failure that may have taken effect.
 func (f frame) Once() string {
-	if f.visit.unsure {
-		return f.Field("once")
+	if sent := f.Field("once"); f.visit.unsure && sent != "" { // the form that failed may have had none
+		return sent
 	}
 	return rand.Text()
 }
@@ -53,14 +53,17 @@ func (f frame) Once() string {
 func (f frame) With(name, value string) string {
 	query := f.visit.URL.Query()
 	query.Del("cursor")
-	if query.Set(name, value); value == "" {
+	query.Set(name, value)
+	if value == "" {
 		query.Del(name)
 	}
 	return strings.TrimSuffix(f.visit.URL.EscapedPath()+"?"+query.Encode(), "?")
 }
 
-// Pager is the links to a list's first and next pages, where it has them.
-func (f frame) Pager(nextCursor string) (links struct{ First, Next string }) {
+// pager is the links to a list's first and next pages, where it has them.
+type pager struct{ First, Next string }
+
+func (f frame) Pager(nextCursor string) (links pager) {
 	if f.Field("cursor") != "" {
 		links.First = f.With("cursor", "")
 	}
@@ -75,14 +78,14 @@ type templates map[string]*template.Template
 // parseTemplates makes a set for each page, as each defines "main" anew. Files
 // whose names start with "shared" are in every set.
 func parseTemplates() (templates, error) {
-	names, _ := fs.Glob(files, "templates/*.html") // fails only for a bad pattern
+	names, _ := fs.Glob(templateFiles, "templates/*.html") // fails only for a bad pattern
 	all := templates{}
 	for _, file := range names {
 		name := strings.TrimSuffix(path.Base(file), ".html")
 		if strings.HasPrefix(name, "shared") {
 			continue
 		}
-		set, err := template.New(name).Funcs(formats).ParseFS(files, "templates/shared*.html", file)
+		set, err := template.New(name).Funcs(formats).ParseFS(templateFiles, "templates/shared*.html", file)
 		if err != nil {
 			return nil, fmt.Errorf("parse the page %s: %w", name, err)
 		}

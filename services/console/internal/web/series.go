@@ -20,14 +20,15 @@ type Sample struct {
 	OutboxLag                  float64
 }
 
-// SampleOf boils a summary down.
+// SampleOf takes from a summary the figures that the overview draws.
 func SampleOf(summary api.Summary, at time.Time) Sample {
 	s := Sample{
 		At: at, Completed: summary.Orders[contract.StateCompleted].Count,
 		Stuck: summary.Stuck, DeadLetters: summary.DeadLetters, OutboxLag: summary.OutboxLagSeconds,
 	}
 	for state, orders := range summary.Orders {
-		if s.Placed += orders.Count; state.Abandoned() {
+		s.Placed += orders.Count
+		if state.Abandoned() {
 			s.Abandoned += orders.Count
 		}
 	}
@@ -48,7 +49,11 @@ type window struct {
 	Per string
 }
 
-var windows = []window{{"10m", SampleEvery, "10 seconds"}, {"1h", time.Minute, "minute"}, {"24h", 24 * time.Minute, "24 minutes"}}
+var windows = []window{
+	{"10m", SampleEvery, "10 seconds"},
+	{"1h", time.Minute, "minute"},
+	{"24h", 24 * time.Minute, "24 minutes"},
+}
 
 func windowNamed(name string) window {
 	for _, w := range windows {

@@ -39,18 +39,17 @@ func (s *site) operator(ctx context.Context, key string) (string, error) {
 }
 
 // resume checks the request's session afresh, so that it ends as soon as its key does.
-func (s *site) resume(v *visit) (err error) {
+func (s *site) resume(v *visit) error {
 	var found bool
-	if v.session, found = readCookie[session](s.cookies, v.Request, sessionCookie); !found || time.Now().After(v.session.Expires) {
+	v.session, found = readCookie[session](s.cookies, v.Request, sessionCookie)
+	if !found || time.Now().After(v.session.Expires) {
 		return errSignedOut
 	}
-	ctx, cancel := context.WithTimeout(v.Context(), sidePatience)
-	defer cancel()
-	var ended bool
-	err = s.rt.DB.QueryRow(ctx, `SELECT EXISTS (SELECT FROM ended_sessions WHERE session_id = $1)`, v.session.ID).Scan(&ended)
+	ended, err := hasSignedOut(v.Context(), s.rt.DB, v.session)
 	if ended {
 		return errSignedOut
-	} else if err != nil && v.Method == http.MethodPost { // without the database, one may look but not touch
+	}
+	if err != nil && v.Method == http.MethodPost { // without the database, pages are shown but no form is taken
 		return api.Refuse(http.StatusServiceUnavailable, "the console's database is not answering, so nothing was done")
 	}
 	v.api = s.client(v.session.Key)
@@ -63,43 +62,46 @@ func toSignIn(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *site) signIn(w http.ResponseWriter, r *http.Request) {
-	v, form := &visit{Request: r, w: w}, view{template: "sign-in", Title: "Sign in"}
+	v, signInPage := &visit{Request: r, w: w}, view{template: "sign-in", Title: "Sign in"}
 	if r.Method != http.MethodPost {
-		s.render(v, http.StatusOK, form)
+		s.render(v, http.StatusOK, signInPage)
 		return
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, 2048) // the key must fit in a cookie
 	key := strings.TrimSpace(r.PostFormValue("key"))
 	var err error
 	if v.operator, err = s.operator(r.Context(), key); err != nil {
-		s.render(v, s.complain(v, err), form)
+		s.render(v, s.explain(v, err), signInPage)
 		return
 	}
 	s.record(v, "signIn", "")
-	setCookie(s.cookies, w, sessionCookie, session{ID: rand.Text(), Key: key, Expires: time.Now().Add(s.SessionTTL)}, s.SessionTTL)
-	http.Redirect(w, r, within(r.URL.Query().Get("next")), http.StatusSeeOther)
+	begun := session{ID: rand.Text(), Key: key, Expires: time.Now().Add(s.SessionTTL)}
+	setCookie(s.cookies, w, sessionCookie, begun, s.SessionTTL)
+	http.Redirect(w, r, insideConsole(r.URL.Query().Get("next")), http.StatusSeeOther)
 }
 
-// within keeps a link to the sign-in from leading anywhere but the console.
-func within(target string) string {
+// insideConsole keeps a link to the sign-in from leading anywhere but the console.
+func insideConsole(target string) string {
+	path, _, _ := strings.Cut(target, "?")
 	// Browsers read a backslash as a slash, so /console/../\host would leave.
-	if path, _, _ := strings.Cut(target, "?"); strings.HasPrefix(path, root+"/") && !strings.Contains(path, "..") && path != root+"/sign-out" {
+	if strings.HasPrefix(path, root+"/") && !strings.Contains(path, "..") && path != root+"/sign-out" {
 		return target
 	}
 	return root
 }
 
 func (s *site) signOut(v *visit) (result, error) {
-	_, err := s.rt.DB.Exec(v.Context(), `INSERT INTO ended_sessions VALUES ($1, $2) ON CONFLICT DO NOTHING`, v.session.ID, v.session.Expires)
+	err := endSession(v.Context(), s.rt.DB, v.session)
 	s.cookies.clear(v.w, sessionCookie)
 	s.record(v, "signOut", "")
 	return result{next: signInPath}, err
 }
 
 func (s *site) record(v *visit, action, subject string) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.Context()), sidePatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.Context()), optionalTimeout)
 	defer cancel()
 	if err := s.Record(ctx, api.OperatorAction{Operator: v.operator, Action: action, Subject: subject}); err != nil {
-		s.rt.Log.Warn("an operator acted, and it is only in the log", "operator", v.operator, "action", action, "error", err)
+		s.rt.Log.Warn("an operator acted, and it is only in the log",
+			"operator", v.operator, "action", action, "error", err)
 	}
 }

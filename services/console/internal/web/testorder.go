@@ -35,7 +35,8 @@ type testOrder struct {
 
 func showTestOrder(v *visit) (view, error) {
 	list, _ := api.ListStock.Call(v.Context(), v.api, api.ListStockRequest{}) // only for suggestions
-	return view{template: "test-order", Title: "Test order", Section: "test-order", Data: testOrder{cards, list.Stock}}, nil
+	choices := testOrder{Cards: cards, Stock: list.Stock}
+	return view{template: "test-order", Title: "Test order", Section: "test-order", Data: choices}, nil
 }
 
 // FirstAvailable is the SKU that the form starts with.
@@ -50,8 +51,11 @@ func (t testOrder) FirstAvailable() contract.SKU {
 
 func (s *site) placeTestOrder(v *visit) (_ result, err error) {
 	checkout := contract.Checkout{
-		Currency: contract.Currency(strings.ToUpper(v.field("currency"))), PaymentMethod: v.field("card"), Email: v.field("email"),
-		ShippingAddress: &contract.Address{Name: "Test order", Line1: "1 Sandbox Street", City: "Berlin", PostalCode: "10115", Country: "DE"},
+		Currency: contract.Currency(strings.ToUpper(v.field("currency"))), PaymentMethod: v.field("card"),
+		Email: v.field("email"),
+		ShippingAddress: &contract.Address{
+			Name: "Test order", Line1: "1 Sandbox Street", City: "Berlin", PostalCode: "10115", Country: "DE",
+		},
 	}
 	line := contract.Line{Item: contract.Item{SKU: contract.SKU(v.field("sku"))}}
 	if line.Qty, err = v.whole("qty"); err != nil {
@@ -61,9 +65,12 @@ func (s *site) placeTestOrder(v *visit) (_ result, err error) {
 		return result{}, err
 	}
 	checkout.Lines = []contract.Line{line}
-	order, err := api.PlaceOrder.Call(v.Context(), v.api, api.PlaceOrderRequest{Idempotent: v.once(), Body: api.NewOrder{Checkout: checkout}})
-	if err == nil {
-		s.record(v, api.PlaceOrder.ID, string(order.OrderID))
+	order, err := api.PlaceOrder.Call(v.Context(), v.api, api.PlaceOrderRequest{
+		Idempotent: v.once(), Body: api.NewOrder{Checkout: checkout},
+	})
+	if err != nil {
+		return result{}, err
 	}
-	return result{notice: notice{Text: "Order placed. This page follows it."}, next: root + "/orders/" + string(order.OrderID)}, err
+	s.record(v, api.PlaceOrder.ID, string(order.OrderID)) // the gateway reports no checkout
+	return done("Order placed. This page follows it.").thenGo("/orders/" + string(order.OrderID)), nil
 }

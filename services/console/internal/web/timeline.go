@@ -81,7 +81,8 @@ func (t timeline) link(row int, lane contract.Service) string {
 	y := func(row int) int { return row*rowHeight + rowHeight/2 }
 	from, to := x(t.Steps[row].Lane), x(lane)
 	corner := min(max(from-to, -5), 5)
-	return fmt.Sprintf("M%d %d H%d Q%d %[2]d %[4]d %d V%d", from, y(row), to+corner, to, y(row)+10, y(len(t.Steps)))
+	top, bottom := y(row), y(len(t.Steps))
+	return fmt.Sprintf("M%d %d H%d Q%d %d %d %d V%d", from, top, to+corner, to, top, to, top+10, bottom)
 }
 
 // causeOf tells one run of the reconciler from the next, as they all have one name.
@@ -95,12 +96,14 @@ func causeOf(e contract.Envelope) string {
 // triggerOf makes a step for a cause that is not a message.
 func triggerOf(e contract.Envelope, all []contract.Envelope) (step, bool) {
 	s := step{Lane: outside, Tone: "trigger", At: e.OccurredAt, Label: words(e.CausationID)}
-	if uuid.Validate(e.CausationID) == nil || e.CausationID == "" { // a message that was lost, pruned or is on another page
-		return s, false
-	} else if !strings.HasPrefix(e.CausationID, "req_") {
+	if uuid.Validate(e.CausationID) == nil || e.CausationID == "" {
+		return s, false // a message that was lost, pruned or is on another page
+	}
+	if !strings.HasPrefix(e.CausationID, api.RequestIDPrefix+"_") {
 		return s, true
 	}
-	if s.Label = "Request"; e.Producer == contract.FulfilmentService {
+	s.Label = "Request"
+	if e.Producer == contract.FulfilmentService {
 		s.Label = "Warehouse"
 	}
 	for _, effect := range all {

@@ -1,12 +1,9 @@
 package web
 
 import (
-	"cmp"
-	"crypto/subtle"
 	"errors"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/millrace/millrace/pkg/api"
 )
@@ -27,18 +24,11 @@ type visit struct {
 }
 
 type (
-	page  func(*visit) (view, error)
-	forms map[string]func(*visit) (result, error)
+	page func(*visit) (view, error)
+	form func(*visit) (result, error)
+	// forms is a page's forms, by the value of their field "do".
+	forms map[string]form
 )
-
-// result is what follows a form that worked.
-type result struct {
-	notice
-	// next is where to go. It defaults to the form's own page.
-	next string
-	// show is shown in place of going anywhere.
-	show *view
-}
 
 // notice is a line at the top of the next page.
 type notice struct {
@@ -47,8 +37,6 @@ type notice struct {
 	Secret string
 	Failed bool
 }
-
-func done(text string) result { return result{notice: notice{Text: text}} }
 
 // field is a value from the form or the query, without the spaces that pasting brings.
 func (v *visit) field(name string) string { return strings.TrimSpace(v.FormValue(name)) }
@@ -77,9 +65,9 @@ func (s *site) signedIn(show page, forms forms) http.HandlerFunc {
 				s.follow(v, outcome)
 				return
 			}
-			status = s.complain(v, err)
+			status = s.explain(v, err)
 			v.unsure = api.OutcomeOf(status) == api.OutcomeUnknown
-		} else if r.Header.Get("X-Requested-With") == "" { // another tab's refresh must not take it
+		} else if r.Header.Get("X-Requested-With") == "" { // a refresh by console.js must not use up the notice
 			s.takeNotice(v)
 		}
 		switch shown, err := show(v); {
@@ -93,34 +81,6 @@ func (s *site) signedIn(show page, forms forms) http.HandlerFunc {
 	}
 }
 
-func submit(v *visit, forms forms) (result, error) {
-	// The gateway has capped the body at this, so nothing spills to a disk that may be read-only.
-	err := v.ParseMultipartForm(api.MaxStockFileBytes + api.DefaultMaxBody)
-	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return result{}, api.Refuse(http.StatusBadRequest, "the form could not be read")
-	}
-	if subtle.ConstantTimeCompare([]byte(v.PostFormValue("token")), []byte(v.session.ID)) != 1 {
-		v.Form, v.PostForm = v.URL.Query(), nil // another site's words must not come back in a form that works
-		return result{}, api.Refuse(http.StatusForbidden, "that form is not from this sign-in, so nothing was done")
-	}
-	act, known := forms[v.PostFormValue("do")]
-	if !known {
-		return result{}, api.Refuse(http.StatusBadRequest, "this page has no such form")
-	}
-	return act(v)
-}
-
-func (s *site) follow(v *visit, outcome result) {
-	if outcome.show != nil {
-		s.render(v, http.StatusOK, *outcome.show)
-		return
-	}
-	if outcome.Text != "" {
-		setCookie(s.cookies, v.w, noticeCookie, outcome.notice, time.Minute)
-	}
-	http.Redirect(v.w, v.Request, cmp.Or(outcome.next, v.URL.RequestURI()), http.StatusSeeOther)
-}
-
 func (s *site) takeNotice(v *visit) {
 	var found bool
 	if v.notice, found = readCookie[notice](s.cookies, v.Request, noticeCookie); found {
@@ -128,8 +88,8 @@ func (s *site) takeNotice(v *visit) {
 	}
 }
 
-// complain puts an error in the page's notice, and returns the status to answer with.
-func (s *site) complain(v *visit, err error) int {
+// explain puts an error in the page's notice, and returns the status to answer with.
+func (s *site) explain(v *visit, err error) int {
 	problem, ok := errors.AsType[*api.Problem](err)
 	if !ok {
 		if v.Context().Err() == nil {
@@ -142,7 +102,7 @@ func (s *site) complain(v *visit, err error) int {
 }
 
 func (s *site) fail(v *visit, err error) {
-	status := s.complain(v, err)
+	status := s.explain(v, err)
 	s.render(v, status, problemView(status))
 }
 

@@ -24,7 +24,10 @@ func TestAnAmountIsReadExactlyOrRefused(t *testing.T) {
 		text string
 		in   contract.Currency
 		want contract.Minor
-	}{{"12.50", "EUR", 1250}, {" 12.5 ", "EUR", 1250}, {"12", "EUR", 1200}, {".07", "EUR", 7}, {"800", "JPY", 800}, {"800.00", "JPY", 800}, {"1.25", "KWD", 1250}} {
+	}{
+		{"12.50", "EUR", 1250}, {" 12.5 ", "EUR", 1250}, {"12", "EUR", 1200}, {".07", "EUR", 7},
+		{"800", "JPY", 800}, {"800.00", "JPY", 800}, {"1.25", "KWD", 1250},
+	} {
 		got, err := read(c.text, c.in)
 		require.NoError(t, err, c.text)
 		assert.Equal(t, c.want, got, c.text)
@@ -56,11 +59,13 @@ func TestTheTimelineJoinsEachMessageToItsCauseAndNotToItsNeighbour(t *testing.T)
 		steps = append(steps, s.Cause+" > "+s.Label)
 	}
 	assert.Equal(t, []string{
-		" > Request", "Request > ReleaseStock", "Request > VoidPayment", "ReleaseStock > StockReleased", "VoidPayment > PaymentVoided",
+		" > Request", "Request > ReleaseStock", "Request > VoidPayment",
+		"ReleaseStock > StockReleased", "VoidPayment > PaymentVoided",
 		" > Reconciler", "Reconciler > CommitStock", " > ShipStock",
 	}, steps)
 	require.Len(t, drawn.Links, 5)
-	assert.Regexp(t, `^M150 51 .* 250 \d+ V119$`, drawn.Links[2], "from the second row and lane to the fourth row and third lane")
+	assert.Regexp(t, `^M150 51 .* 250 \d+ V119$`, drawn.Links[2],
+		"from the second row and lane to the fourth row and third lane")
 }
 
 func TestTheChartCountsEachOrderOnceAcrossAGap(t *testing.T) {
@@ -77,7 +82,7 @@ func TestTheChartCountsEachOrderOnceAcrossAGap(t *testing.T) {
 }
 
 func TestATestOrderCanUseEverySandboxCard(t *testing.T) {
-	source, err := os.ReadFile("../../../pkg/sandboxapi/cards.go")
+	source, err := os.ReadFile("../../../../pkg/sandboxapi/cards.go")
 	require.NoError(t, err)
 	methods := regexp.MustCompile(`= "(pm_\w+)"`).FindAllStringSubmatch(string(source), -1)
 	require.NotEmpty(t, methods)

@@ -16,42 +16,51 @@ func listWebhooks(v *visit) (view, error) {
 type deliveries struct {
 	Webhook api.Webhook
 	api.WebhookDeliveryList
-	States []string
+	States []api.DeliveryState
 }
 
 func (v *visit) webhookID() api.WebhookID { return api.WebhookID(v.PathValue("id")) }
 
 func listDeliveries(v *visit) (view, error) {
-	d := deliveries{States: []string{string(api.DeliveryPending), string(api.DeliveryFailed), string(api.DeliveryDelivered)}}
-	all, err := api.ListWebhooks.Call(v.Context(), v.api, api.ListWebhooksRequest{Page: api.Page{Limit: 1000}})
+	// One page holds all the endpoints that a shop may have.
+	all, err := api.ListWebhooks.Call(v.Context(), v.api, api.ListWebhooksRequest{})
+	if err != nil {
+		return view{}, err
+	}
+	d := deliveries{States: []api.DeliveryState{api.DeliveryPending, api.DeliveryFailed, api.DeliveryDelivered}}
 	if i := slices.IndexFunc(all.Webhooks, func(w api.Webhook) bool { return w.WebhookID == v.webhookID() }); i >= 0 {
 		d.Webhook = all.Webhooks[i]
 	}
-	if err == nil {
-		d.WebhookDeliveryList, err = api.ListWebhookDeliveries.Call(v.Context(), v.api, api.ListWebhookDeliveriesRequest{
-			WebhookID: v.webhookID(), State: api.DeliveryState(v.field("state")), OrderID: contract.OrderID(v.field("order")), Page: v.page(),
-		})
-	}
+	d.WebhookDeliveryList, err = api.ListWebhookDeliveries.Call(v.Context(), v.api, api.ListWebhookDeliveriesRequest{
+		WebhookID: v.webhookID(),
+		State:     api.DeliveryState(v.field("state")),
+		OrderID:   contract.OrderID(v.field("order")),
+		Page:      v.page(),
+	})
 	return view{template: "deliveries", Title: "Deliveries", Section: "webhooks", Data: d}, err
 }
 
-var webhookForms = forms{
-	"add": func(v *visit) (result, error) {
-		hook := api.NewWebhook{URL: v.field("url")}
-		for name := range strings.FieldsSeq(strings.ReplaceAll(v.field("events"), ",", " ")) {
-			hook.Events = append(hook.Events, contract.Type(name))
-		}
-		created, err := api.CreateWebhook.Call(v.Context(), v.api, api.CreateWebhookRequest{Body: hook})
-		return result{notice: notice{Text: "Endpoint added. Copy its signing secret now, as it is shown only once:", Secret: created.Secret}}, err
-	},
-	"remove": func(v *visit) (result, error) {
-		_, err := api.DeleteWebhook.Call(v.Context(), v.api, api.WebhookRequest{WebhookID: v.webhookID()})
-		return result{notice: notice{Text: "Endpoint removed."}, next: root + "/webhooks"}, err
-	},
-	"resend": func(v *visit) (result, error) {
-		_, err := api.ResendWebhookDelivery.Call(v.Context(), v.api, api.WebhookDeliveryRequest{
-			WebhookID: v.webhookID(), DeliveryID: api.DeliveryID(v.field("delivery")),
-		})
-		return done("Sending it again."), err
-	},
+var webhookForms = forms{"add": addWebhook, "remove": removeWebhook, "resend": resendDelivery}
+
+func addWebhook(v *visit) (result, error) {
+	hook := api.NewWebhook{URL: v.field("url")}
+	for name := range strings.FieldsSeq(strings.ReplaceAll(v.field("events"), ",", " ")) {
+		hook.Events = append(hook.Events, contract.Type(name))
+	}
+	created, err := api.CreateWebhook.Call(v.Context(), v.api, api.CreateWebhookRequest{Body: hook})
+	added := done("Endpoint added. Copy its signing secret now, as it is shown only once:")
+	added.Secret = created.Secret
+	return added, err
+}
+
+func removeWebhook(v *visit) (result, error) {
+	_, err := api.DeleteWebhook.Call(v.Context(), v.api, api.WebhookRequest{WebhookID: v.webhookID()})
+	return done("Endpoint removed.").thenGo("/webhooks"), err
+}
+
+func resendDelivery(v *visit) (result, error) {
+	_, err := api.ResendWebhookDelivery.Call(v.Context(), v.api, api.WebhookDeliveryRequest{
+		WebhookID: v.webhookID(), DeliveryID: api.DeliveryID(v.field("delivery")),
+	})
+	return done("Sending it again."), err
 }

@@ -1,0 +1,90 @@
+//go:build full
+
+package systemtest
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/require"
+
+	"github.com/millrace/millrace/pkg/api"
+	"github.com/millrace/millrace/pkg/devstack"
+	"github.com/millrace/millrace/pkg/testbed/browser"
+)
+
+// consoleTab is an operator at the console.
+type consoleTab struct {
+	*shop
+	tab context.Context //nolint:containedctx // it is the browser's tab
+}
+
+// signInToConsole opens a browser, and signs in as the local stack's operator.
+func signInToConsole(s *shop) consoleTab {
+	s.t.Helper()
+	c := consoleTab{s, browser.New(s.t)}
+	c.visit("/stuck")
+	c.fill("[name=key]", devstack.OperatorKey)
+	c.click("form button")
+	c.sees("h1", "Stuck orders")
+	return c
+}
+
+func (c consoleTab) screenshot(name string) { browser.Screenshot(c.tab, c.t, "console-"+name) }
+
+func (c consoleTab) do(steps ...chromedp.Action[chromedp.Void]) {
+	c.t.Helper()
+	require.NoError(c.t, chromedp.Do(c.tab, steps...))
+}
+
+func (c consoleTab) visit(path string) {
+	c.do(chromedp.Navigate(c.client.URL + api.ConsolePath + path))
+}
+
+// eval gives "" if the script fails, as it does while a page is loading.
+func (c consoleTab) eval(script string, args ...any) string {
+	value, _ := chromedp.Run(c.tab, chromedp.Evaluate[string](fmt.Sprintf(script, args...)))
+	return value
+}
+
+// sees waits, without reloading, until the element says something.
+func (c consoleTab) sees(selector, text string) {
+	c.t.Helper()
+	until(c.shop, selector+" says "+text,
+		func() string {
+			return c.eval(`document.readyState == "complete" ? document.querySelector(%q).innerText : ""`, selector)
+		},
+		func(shown string) bool { return strings.Contains(shown, text) })
+}
+
+// click finds and clicks in one step, since a live part may be replaced between two.
+func (c consoleTab) click(selector string) {
+	c.t.Helper()
+	until(c.shop, selector+" can be clicked",
+		func() string {
+			return c.eval(`(target => {
+				if (document.readyState != "complete" || !target.checkVisibility()) return "";
+				target.click();
+				return "clicked";
+			})(document.querySelector(%q))`, selector)
+		},
+		func(outcome string) bool { return outcome == "clicked" })
+}
+
+func (c consoleTab) fill(selector, text string) {
+	c.t.Helper()
+	c.eval(`document.querySelector(%q).value = ""`, selector)
+	c.do(chromedp.SendKeys(chromedp.CSS(selector), text))
+}
+
+// confirm opens a dialog, fills in pairs of field and text, and sends it.
+func (c consoleTab) confirm(dialog string, fields ...string) {
+	c.t.Helper()
+	c.click(":is(header, .buttons) [popovertarget=" + dialog + "]")
+	for i := 0; i < len(fields); i += 2 {
+		c.fill(fmt.Sprintf("#%s [name=%s]", dialog, fields[i]), fields[i+1])
+	}
+	c.click("#" + dialog + " [name=do]")
+}
