@@ -9,8 +9,8 @@ import (
 	"github.com/millrace/millrace/pkg/service"
 )
 
-// config is the service's settings.
-type config struct {
+// Config is the service's settings.
+type Config struct {
 	Keys            string         `env:"KEYS,required" help:"The API keys, as name:role:secret, separated by commas or line breaks. A role is storefront, warehouse or operator. To rotate a key, list both secrets under its name for a while."`
 	KeysFile        string         `env:"KEYS_FILE" help:"A file that holds the keys instead. A change to it takes effect within a second, with no restart."`
 	RateLimit       uint           `env:"RATE_LIMIT" envDefault:"2000" help:"Requests a second for each key name, on each replica. 0 is no limit."`
@@ -23,7 +23,7 @@ type config struct {
 }
 
 // Validate checks the keys and the limits.
-func (c config) Validate() error {
+func (c Config) Validate() error {
 	return errors.Join(
 		c.validateKeys(),
 		service.Positive("SERVICE_TIMEOUT", c.ServiceTimeout),
@@ -33,7 +33,7 @@ func (c config) Validate() error {
 	)
 }
 
-func (c config) validateKeys() error {
+func (c Config) validateKeys() error {
 	if _, err := parseKeys(c.Keys); err != nil {
 		return fmt.Errorf("MILLRACE_KEYS: %w", err)
 	}

@@ -20,23 +20,11 @@ import (
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
 
-// The steps share one browser, which is dear to start.
-func TestTheConsolesMainPathsWorkInABrowser(t *testing.T) {
+func TestDeadLettersStockAndWebhooksAreHandledInTheConsole(t *testing.T) {
 	c := signInToConsole(roughShop(t))
-	for _, step := range []struct {
-		name string
-		run  func(consoleTab)
-	}{
-		{"a failed capture is resolved, refunded and erased", consoleTab.resolveRefundAndErase},
-		{"a failed capture is written off", consoleTab.writeOff},
-		{"an order is found, nudged and cancelled", consoleTab.searchAndCancel},
-		{"an order whose dead letter was purged is dismissed", consoleTab.dismiss},
-		{"a dead letter is replayed, then discarded", consoleTab.replayAndDiscard},
-		{"stock is imported, adjusted and counted", consoleTab.changeStock},
-		{"a webhook is added, resent to and removed", consoleTab.manageWebhook},
-	} {
-		t.Run(step.name, func(t *testing.T) { step.run(consoleTab{c.with(t), c.tab}) })
-	}
+	c.step("a dead letter is replayed, then discarded", consoleTab.replayAndDiscard)
+	c.step("stock is imported, adjusted and counted", consoleTab.changeStock)
+	c.step("a webhook is added, resent to and removed", consoleTab.manageWebhook)
 	c.click("[value=sign-out]")
 	c.sees("h1", "Sign in")
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,6 +14,14 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
+
+func TestOrdersAreHandledInTheConsole(t *testing.T) {
+	c := signInToConsole(roughShop(t))
+	c.step("a failed capture is resolved, refunded and erased", consoleTab.resolveRefundAndErase)
+	c.step("a failed capture is written off", consoleTab.writeOff)
+	c.step("an order is found, nudged and cancelled", consoleTab.searchAndCancel)
+	c.step("an order whose dead letter was purged is dismissed", consoleTab.dismiss)
+}
 
 func (c consoleTab) resolveRefundAndErase() {
 	sku := c.stock(100)

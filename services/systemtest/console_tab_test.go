@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
@@ -30,6 +31,11 @@ func signInToConsole(s *shop) consoleTab {
 	c.click("form button")
 	c.sees("h1", "Stuck orders")
 	return c
+}
+
+// step runs a subtest in the same browser, which is dear to start.
+func (c consoleTab) step(name string, run func(consoleTab)) {
+	c.t.Run(name, func(t *testing.T) { run(consoleTab{c.with(t), c.tab}) })
 }
 
 func (c consoleTab) screenshot(name string) { browser.Screenshot(c.tab, c.t, "console-"+name) }
