@@ -17,7 +17,7 @@ import (
 	"github.com/millrace/millrace/pkg/testbed/teststack"
 )
 
-func TestTheImportCommand(t *testing.T) {
+func TestTheImportCommandReportsWhatItDid(t *testing.T) {
 	s, binary := openShop(t, nil), teststack.Binary(t)
 	run := func(t *testing.T, content string, flags ...string) (string, error) {
 		t.Helper()

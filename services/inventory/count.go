@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/pg"
@@ -27,17 +25,19 @@ type stocktake struct {
 }
 
 func (s *stockroom) newStocktake(ctx context.Context, kind api.MovementKind, at time.Time) (*stocktake, error) {
-	switch now := clock(); {
+	switch now := pg.Now(); {
 	case at.IsZero():
 	case at.After(now.Add(clockSkew)):
 		return nil, api.Invalid("counted_at", "is in the future: it is now %s", now.Format(time.RFC3339))
-	case at.After(now):
+	case at.After(now): // only by the skew
 		at = time.Time{}
 	case now.Sub(at) > s.MovementRetention:
-		return nil, api.Invalid("counted_at", "is older than the history of what has shipped, which begins at %s: count again",
+		return nil, api.Invalid("counted_at",
+			"is older than the history of what has shipped, which begins at %s: count again",
 			now.Add(-s.MovementRetention).Format(time.RFC3339))
 	}
-	return &stocktake{kind: kind, by: api.CallerOf(ctx).Name, at: at.UTC(), moved: map[contract.SKUKey]int64{}}, nil
+	by := api.CallerOf(ctx).Name
+	return &stocktake{kind: kind, by: by, at: at.UTC(), moved: map[contract.SKUKey]int64{}}, nil
 }
 
 func (t *stocktake) keys() []string {
@@ -57,25 +57,6 @@ func (t *stocktake) apply(stock *Stock, c stockfile.Count, now time.Time) moveme
 	return m
 }
 
-// tally is what one transaction of counts works on.
-type tally struct {
-	shelf
-	takes []*stocktake
-}
-
-func newTally() *tally { return &tally{shelf: shelf{Rows: stocks.Rows()}} }
-
-// Load reads the movements once the stock is locked, so that none can slip between.
-func (u *tally) Load(ctx context.Context, tx *pg.Tx) error {
-	err := u.shelf.Load(ctx, tx)
-	for _, t := range u.takes {
-		if !t.at.IsZero() {
-			tx.Queue(movedSince, t.keys(), t.at).Query(func(rows pgx.Rows) error { return scanSums(rows, t.moved) })
-		}
-	}
-	return err
-}
-
 // outcome is what a count did to one SKU.
 type outcome struct {
 	Stock
@@ -84,15 +65,15 @@ type outcome struct {
 }
 
 // commit stores all the counts in the group's next transaction, or none.
-func (t *stocktake) commit(ctx context.Context, group *pg.Group[*tally]) ([]outcome, error) {
+func (t *stocktake) commit(ctx context.Context, group *pg.Group[*countUnit]) ([]outcome, error) {
 	outcomes := make([]outcome, len(t.counts))
-	err := group.Do(ctx, func(u *tally) {
-		u.takes = append(u.takes, t)
+	err := group.Do(ctx, func(u *countUnit) {
+		u.stocktakes = append(u.stocktakes, t)
 		for _, c := range t.counts {
 			u.Need(c.Key)
 		}
-	}, func(u *tally) error {
-		now := clock()
+	}, func(u *countUnit) error {
+		now := pg.Now()
 		for i, c := range t.counts {
 			stock, found := u.getOrNew(c.Key, c.SKU)
 			lastCounted := stock.CountedAt
@@ -113,15 +94,22 @@ func (t *stocktake) commit(ctx context.Context, group *pg.Group[*tally]) ([]outc
 	return outcomes, err
 }
 
-func (s *stockroom) count(ctx context.Context, req api.SetStockRequest) (api.Stock, error) {
-	if err := checkSKU(req.SKU); err != nil {
-		return api.Stock{}, err
-	}
-	take, err := s.newStocktake(ctx, api.MovementCount, req.Body.CountedAt)
+// dryRun works out what commit would do. It takes no lock, so checkout never waits for it.
+func (s *stockroom) dryRun(ctx context.Context, t *stocktake) ([]outcome, error) {
+	known, err := stocks.Read(ctx, s.db, each(t.counts, func(c stockfile.Count) contract.SKUKey { return c.Key })...)
 	if err != nil {
-		return api.Stock{}, err
+		return nil, err
 	}
-	take.counts = []stockfile.Count{{Key: req.SKU.Key(), SKU: req.SKU, OnHand: req.Body.OnHand}}
-	outcomes, err := take.commit(ctx, s.counts)
-	return outcomes[0].view(), err
+	if err := s.readMoved(ctx, t); err != nil {
+		return nil, err
+	}
+	now := pg.Now()
+	return each(t.counts, func(c stockfile.Count) outcome {
+		stock, found := known[c.Key]
+		if !found {
+			stock.SKU = c.SKU
+		}
+		m := t.apply(&stock, c, now)
+		return outcome{Stock: stock, created: !found, delta: m.Delta}
+	}), nil
 }

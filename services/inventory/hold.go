@@ -10,7 +10,7 @@ import (
 // What the rules in reservation.go do to the stock.
 
 // hold checks every line before it changes any. An unknown SKU is the reason
-// given first, since no delivery would mend it.
+// given first, since waiting for stock would not mend it.
 func (r *Record) hold(lines []Line, until time.Time) {
 	var unknown, short []contract.SKU
 	for _, line := range lines {
@@ -22,14 +22,18 @@ func (r *Record) hold(lines []Line, until time.Time) {
 	}
 	switch {
 	case unknown != nil:
-		r.State, r.Rejection = api.ReservationRejected, contract.StockRejected{Reason: contract.ReasonUnknownSKU, SKUs: unknown}
+		r.reject(contract.ReasonUnknownSKU, unknown)
 	case short != nil:
-		r.State, r.Rejection = api.ReservationRejected, contract.StockRejected{Reason: contract.ReasonOutOfStock, SKUs: short}
+		r.reject(contract.ReasonOutOfStock, short)
 	default:
 		r.Lines = lines
 		r.enter(api.ReservationHeld)
 		r.ExpiresAt = until
 	}
+}
+
+func (r *Record) reject(reason contract.Reason, skus []contract.SKU) {
+	r.State, r.Rejection = api.ReservationRejected, contract.StockRejected{Reason: reason, SKUs: skus}
 }
 
 // enter is the only place where reserved and committed change: the lines leave

@@ -24,6 +24,7 @@ func (s shop) badInput(t *testing.T) {
 		{"GET /stock?cursor=*", "", 422, "cursor"},
 		{"GET /stock-movements", "", 422, "sku"},
 		{"GET /stock-movements?sku=$&cursor=9", "", 422, "cursor"},
+		{"GET /stock-movements?sku=$&cursor=9_9x", "", 422, "cursor"},
 		{"PUT /stock/%20", `{"on_hand": 1}`, 422, "sku"},
 		{"PUT /stock/" + strings.Repeat("x", 129), `{"on_hand": 1}`, 422, "128"},
 		{"PUT /stock/$", `{}`, 422, "on_hand"},

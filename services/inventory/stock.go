@@ -52,7 +52,7 @@ func (s *Stock) move(kind api.MovementKind, units int64, at time.Time) movement 
 	return m
 }
 
-// recount takes a count made at a time, since when so many units have moved.
+// recount takes a count made earlier, and adds what has come and gone since.
 func (s *Stock) recount(kind api.MovementKind, counted int64, at time.Time, movedSince int64) movement {
 	s.CountedAt = at
 	return s.setOnHand(kind, counted+movedSince, at)

@@ -68,7 +68,7 @@ func (u *unit) need(id contract.OrderID, input contract.Message) {
 func (u *unit) Load(ctx context.Context, tx *pg.Tx) error {
 	err := errors.Join(u.keys.Load(ctx, tx), u.reservations.Load(ctx, tx))
 	if err == nil && len(u.followUps) > 0 {
-		err = tx.Flush(ctx)
+		err = tx.Flush(ctx) // to learn their SKUs
 	}
 	if err != nil {
 		return err
@@ -90,7 +90,8 @@ func (u *unit) Save(tx *pg.Tx) error {
 func (u *unit) record(id contract.OrderID, input contract.Message) Record {
 	reservation, _ := u.reservations.Get(id)
 	reserve, _ := input.(contract.ReserveStock)
-	r := Record{Reservation: reservation, Stock: make(map[contract.SKUKey]Stock, max(len(reservation.Lines), len(reserve.Items)))}
+	skus := max(len(reservation.Lines), len(reserve.Items))
+	r := Record{Reservation: reservation, Stock: make(map[contract.SKUKey]Stock, skus)}
 	add := func(key contract.SKUKey) {
 		if stock, found := u.shelf.Get(key); found {
 			r.Stock[key] = stock

@@ -12,7 +12,7 @@ import (
 // column is a column to look for.
 type column struct {
 	what, option string
-	// headings is in groups, of which an earlier one wins. Two from one group are a doubt.
+	// headings is in groups, of which an earlier one wins. Two from one group are ambiguous.
 	headings [][]string
 }
 
@@ -26,6 +26,7 @@ var (
 	locationColumn = column{headings: [][]string{{"source_code"}, {"Location"}}}
 )
 
+// named is the column under the heading that the caller chose, if any.
 func (c column) named(heading string) column {
 	if fold(heading) != "" {
 		c.headings = [][]string{{heading}}
@@ -52,10 +53,11 @@ func (c column) find(folded []string) (places []int) {
 }
 
 func (c column) missing() string {
-	return fmt.Sprintf("no %s column (%s): name it with %s", c.what, strings.Join(slices.Concat(c.headings...), ", "), c.option)
+	known := strings.Join(slices.Concat(c.headings...), ", ")
+	return fmt.Sprintf("no %s column (%s): name it with %s", c.what, known, c.option)
 }
 
-func (c column) doubt(names []string, places []int) error {
+func (c column) ambiguity(names []string, places []int) error {
 	if len(places) < 2 {
 		return nil
 	}

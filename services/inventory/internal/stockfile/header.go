@@ -28,7 +28,7 @@ type header struct {
 // headings. That settles the separator too, and passes over a title or a `sep=;`.
 func findHeader(text string, options Options) (header, *rows, error) {
 	sku, count := skuColumn.named(options.SKUColumn), countColumn.named(options.CountColumn)
-	var nearMiss error
+	var nearMiss error // about the first line that has only one of the two
 	number, offset, tried := 0, 0, 0
 	for line := range strings.Lines(text) {
 		rest := text[offset:]
@@ -36,7 +36,8 @@ func findHeader(text string, options Options) (header, *rows, error) {
 		if strings.Trim(line, separators+" \n") == "" {
 			continue
 		}
-		if tried++; tried > maxTitleLines {
+		tried++
+		if tried > maxTitleLines {
 			break
 		}
 		for _, separator := range separators {
@@ -44,10 +45,10 @@ func findHeader(text string, options Options) (header, *rows, error) {
 			skus, counts := sku.find(folded), count.find(folded)
 			switch {
 			case skus != nil && counts != nil:
-				if err := cmp.Or(sku.doubt(names, skus), count.doubt(names, counts)); err != nil {
+				if err := cmp.Or(sku.ambiguity(names, skus), count.ambiguity(names, counts)); err != nil {
 					return header{}, nil, refuse(fault(number, err))
 				}
-				h := header{names: names, sku: skus[0], count: counts[0], location: append(locationColumn.find(folded), -1)[0]}
+				h := header{names: names, sku: skus[0], count: counts[0], location: locationIn(folded)}
 				below := newRows(rest, separator, number-1)
 				_, _ = below.next() // the headings again
 				return h, below, h.check(options)
@@ -59,10 +60,21 @@ func findHeader(text string, options Options) (header, *rows, error) {
 		}
 	}
 	if tried == 0 {
-		return header{}, nil, api.Refuse(http.StatusUnprocessableEntity, "the file is empty: it needs a row of headings, such as sku,on_hand")
+		return header{}, nil, api.Refuse(http.StatusUnprocessableEntity,
+			"the file is empty: it needs a row of headings, such as sku,on_hand")
 	}
-	return header{}, nil, cmp.Or[error](nearMiss,
-		api.Refuse(http.StatusUnprocessableEntity, "found no row of headings: there is %s; and %s", sku.missing(), count.missing()))
+	if nearMiss != nil {
+		return header{}, nil, nearMiss
+	}
+	return header{}, nil, api.Refuse(http.StatusUnprocessableEntity,
+		"found no row of headings: there is %s; and %s", sku.missing(), count.missing())
+}
+
+func locationIn(folded []string) int {
+	if places := locationColumn.find(folded); places != nil {
+		return places[0]
+	}
+	return -1
 }
 
 // headings reads the first row of text, as written and folded.

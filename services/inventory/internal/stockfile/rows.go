@@ -29,11 +29,13 @@ func decode(data []byte) (string, error) {
 	text := lineEnds.Replace(string(data)) + "\n"
 	number := 0
 	for line := range strings.Lines(text) {
-		switch number++; {
+		number++
+		switch {
 		case !utf8.ValidString(line) || strings.ContainsRune(line, 0):
 			return "", refuse(fault(number, errors.New(`this is not UTF-8 text: save the file as "CSV UTF-8"`)))
 		case len(line) > maxLineBytes:
-			return "", refuse(fault(number, errors.New("the line is longer than 1 MiB: a stock file has one row for each SKU")))
+			return "", refuse(fault(number,
+				errors.New("the line is longer than 1 MiB: a stock file has one row for each SKU")))
 		}
 	}
 	return text, nil

@@ -64,7 +64,8 @@ func Read(data []byte, options Options) (File, error) {
 	var faults []api.FieldError
 	for n := 0; len(faults) < maxFaults; n++ {
 		if n > maxRows || len(r.file.Counts) > maxSKUs {
-			return File{}, api.Refuse(http.StatusRequestEntityTooLarge, "a stock file has at most %d SKUs and %d rows: split it", maxSKUs, maxRows)
+			return File{}, api.Refuse(http.StatusRequestEntityTooLarge,
+				"a stock file has at most %d SKUs and %d rows: split it", maxSKUs, maxRows)
 		}
 		row, err := rows.next()
 		if errors.Is(err, io.EOF) {

@@ -101,7 +101,7 @@ var refusals = map[string]string{
 	"sku,qty\n" + strings.Repeat("x", 129) + ",1": `line 2: a SKU has at most 128`,
 }
 
-func TestADoubtRefusesTheFileAndNamesTheLineAndTheFix(t *testing.T) {
+func TestAnAmbiguityRefusesTheFileAndNamesTheLineAndTheFix(t *testing.T) {
 	for text, want := range refusals {
 		_, err := stockfile.Read([]byte(text), stockfile.Options{})
 		if assert.Equal(t, http.StatusUnprocessableEntity, api.StatusOf(err), "%q", text) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/millrace/millrace/pkg/api"
-	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/pg"
 	"github.com/millrace/millrace/services/inventory/internal/stockfile"
 )
@@ -24,49 +23,32 @@ func (s *stockroom) importFile(ctx context.Context, req api.ImportStockRequest) 
 		return api.StockImport{}, ctx.Err()
 	}
 	file, err := stockfile.Read(req.RawBody, stockfile.Options{
-		SKUColumn: req.SKUColumn, CountColumn: req.CountColumn, Location: req.Location, NegativeAsZero: req.NegativeAsZero,
+		SKUColumn: req.SKUColumn, CountColumn: req.CountColumn,
+		Location: req.Location, NegativeAsZero: req.NegativeAsZero,
 	})
 	if err != nil {
 		return api.StockImport{}, err
 	}
 
+	take.counts = file.Counts
 	var outcomes []outcome
-	if take.counts = file.Counts; req.DryRun {
-		outcomes, err = s.rehearse(ctx, take)
+	if req.DryRun {
+		outcomes, err = s.dryRun(ctx, take)
 	} else {
-		// A replica commits its reservations one group at a time. So once a group
-		// wants a SKU that this transaction has locked, they all wait for it to end.
-		outcomes, err = take.commit(ctx, pg.NewGroup(s.db, newTally))
+		// In a transaction of its own, so that single counts do not queue behind it. Once a
+		// checkout wants a SKU that it has locked, all of that replica's checkouts wait for it.
+		outcomes, err = take.commit(ctx, pg.NewGroup(s.db, newCountUnit))
 	}
 	if err != nil {
 		return api.StockImport{}, fmt.Errorf("import %d counts: %w", len(file.Counts), err)
 	}
-	report := api.StockImport{DryRun: req.DryRun, SKUColumn: file.SKUColumn, CountColumn: file.CountColumn, Skipped: file.Skipped}
+	report := api.StockImport{
+		DryRun: req.DryRun, SKUColumn: file.SKUColumn, CountColumn: file.CountColumn, Skipped: file.Skipped,
+	}
 	for _, o := range outcomes {
 		o.addTo(&report)
 	}
 	return report, nil
-}
-
-// rehearse works out what commit would do. It takes no lock, so checkout never waits for it.
-func (s *stockroom) rehearse(ctx context.Context, t *stocktake) ([]outcome, error) {
-	known, err := stocks.Read(ctx, s.db, each(t.counts, func(c stockfile.Count) contract.SKUKey { return c.Key })...)
-	if err == nil && !t.at.IsZero() {
-		rows, _ := s.db.Query(ctx, movedSince, t.keys(), t.at)
-		err = scanSums(rows, t.moved)
-	}
-	if err != nil {
-		return nil, err
-	}
-	now := clock()
-	return each(t.counts, func(c stockfile.Count) outcome {
-		stock, found := known[c.Key]
-		if !found {
-			stock.SKU = c.SKU
-		}
-		m := t.apply(&stock, c, now)
-		return outcome{Stock: stock, created: !found, delta: m.Delta}
-	}), nil
 }
 
 func (o outcome) addTo(report *api.StockImport) {

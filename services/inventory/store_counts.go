@@ -1,0 +1,59 @@
+package inventory
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/millrace/millrace/pkg/contract"
+	"github.com/millrace/millrace/pkg/pg"
+)
+
+// countUnit is what one transaction of counts works on.
+type countUnit struct {
+	shelf
+	stocktakes []*stocktake
+}
+
+func newCountUnit() *countUnit { return &countUnit{shelf: shelf{Rows: stocks.Rows()}} }
+
+// Load reads the movements once the stock is locked, so that none can slip between.
+func (u *countUnit) Load(ctx context.Context, tx *pg.Tx) error {
+	err := u.shelf.Load(ctx, tx)
+	for _, t := range u.stocktakes {
+		if !t.at.IsZero() {
+			tx.Queue(movedSince, t.keys(), t.at).Query(func(rows pgx.Rows) error { return scanSums(rows, t.moved) })
+		}
+	}
+	return err
+}
+
+// movedSince sums what came and went after a time, by SKU. The bound on
+// recorded_at is only for the index, and allows for clocks that disagree.
+const movedSince = `
+	SELECT sku_key, sum(units)::bigint FROM movements
+	WHERE sku_key = ANY($1) AND happened_at >= $2 AND recorded_at >= $2 - interval '1 hour' AND units <> 0
+	GROUP BY sku_key`
+
+func scanSums(rows pgx.Rows, into map[contract.SKUKey]int64) error {
+	var key string
+	var sum int64
+	_, err := pgx.ForEachRow(rows, []any{&key, &sum}, func() error {
+		into[contract.SKUKey(key)] = sum
+		return nil
+	})
+	return err
+}
+
+// readMoved is what Load does for a stocktake, without the locks.
+func (s *stockroom) readMoved(ctx context.Context, t *stocktake) error {
+	if t.at.IsZero() {
+		return nil
+	}
+	rows, _ := s.db.Query(ctx, movedSince, t.keys(), t.at)
+	if err := scanSums(rows, t.moved); err != nil {
+		return fmt.Errorf("read what has moved since the count: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package inventory
+
+import (
+	"context"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/millrace/millrace/pkg/api"
+	"github.com/millrace/millrace/pkg/codec"
+	"github.com/millrace/millrace/pkg/contract"
+	"github.com/millrace/millrace/pkg/pg"
+)
+
+// readStock reads one SKU more than the page holds.
+func (s *stockroom) readStock(ctx context.Context, req api.ListStockRequest, after contract.SKUKey) ([]Stock, error) {
+	prefix := string(contract.SKU(req.Prefix).Key())
+	found, err := pg.Records[Stock](ctx, s.db, `
+		SELECT record FROM stock WHERE sku_key > $1 AND sku_key >= $2 AND sku_key < $3
+			AND (NOT $4 OR (record::json ->> 'reserved')::bigint + (record::json ->> 'committed')::bigint
+				> (record::json ->> 'on_hand')::bigint)
+		ORDER BY sku_key LIMIT $5`, after, prefix, prefix+string(utf8.MaxRune), req.Shortfall, req.Limit+1)
+	if err != nil {
+		return nil, fmt.Errorf("list the stock: %w", err)
+	}
+	return found, nil
+}
+
+// readExpired lists the orders whose holds ran out first.
+func (s *stockroom) readExpired(ctx context.Context, limit int) ([]contract.OrderID, error) {
+	due, err := pg.Values[contract.OrderID](ctx, s.db,
+		`SELECT order_id FROM reservations WHERE expires_at <= $1 ORDER BY expires_at LIMIT $2`, pg.Now(), limit)
+	if err != nil {
+		return nil, fmt.Errorf("find the expired holds: %w", err)
+	}
+	return due, nil
+}
+
+// readReservations reads one reservation more than the page holds.
+func (s *stockroom) readReservations(ctx context.Context, req api.ListReservationsRequest) ([]api.Reservation, error) {
+	where, id := "order_id > $1", req.Cursor
+	if req.OrderID != "" {
+		where, id = "order_id = $1", string(req.OrderID)
+	}
+	rows, _ := s.db.Query(ctx, `SELECT order_id, record FROM reservations WHERE `+where+` ORDER BY order_id LIMIT $2`,
+		id, req.Limit+1)
+	found, err := pgx.CollectRows(rows, scanReservation)
+	if err != nil {
+		return nil, fmt.Errorf("list the reservations: %w", err)
+	}
+	return found, nil
+}
+
+func scanReservation(row pgx.CollectableRow) (view api.Reservation, err error) {
+	var raw []byte
+	var r Reservation
+	if err = row.Scan(&view.OrderID, &raw); err == nil {
+		err = codec.Unmarshal(raw, &r)
+	}
+	view.State, view.ExpiresAt = r.State, r.ExpiresAt
+	view.Items = each(r.Lines, func(l Line) api.ReservedItem {
+		return api.ReservedItem{SKU: l.SKU, Qty: l.Qty, Restocked: l.Restocked}
+	})
+	return view, err
+}
+
+// readBalances sets each SKU's figures beside the sums of its live reservations, for
+// the audit. It is one statement, and so sees both tables at the same instant.
+func (s *stockroom) readBalances(ctx context.Context) ([]api.StockBalance, error) {
+	rows, _ := s.db.Query(ctx, `
+		SELECT coalesce(max(sku), sku_key), sum(on_hand), sum(reserved), sum(committed), sum(held), sum(sold)
+		FROM (
+			SELECT sku_key, s.*, 0 AS held, 0 AS sold
+			FROM stock, json_to_record(record::json) AS s (sku text, on_hand bigint, reserved bigint, committed bigint)
+			UNION ALL
+			SELECT key, NULL, 0, 0, 0, qty * (state = 'HELD')::int, qty * (state = 'COMMITTED')::int
+			FROM reservations, json_to_recordset(record::json -> 'lines') AS line (key text, qty bigint)
+			WHERE state IN ('HELD', 'COMMITTED')
+		) AS figures
+		GROUP BY sku_key HAVING bool_or((reserved, committed, held, sold) <> (0, 0, 0, 0)) ORDER BY sku_key`)
+	balances, err := pgx.CollectRows(rows, pgx.RowToStructByPos[api.StockBalance])
+	if err != nil {
+		return nil, fmt.Errorf("sum the live reservations: %w", err)
+	}
+	return balances, nil
+}
