@@ -1,7 +1,9 @@
 // Package catchup lets a service that follows order events find those that it
 // never got, by reading the order service's list of changes behind its queue.
 //
-// A service that uses it has a sweeps table.
+// A service that uses it keeps the progress in its own database:
+//
+//	CREATE TABLE sweeps (name text PRIMARY KEY, through timestamptz NOT NULL);
 package catchup
 
 import (
@@ -19,6 +21,8 @@ import (
 // with room for clocks that disagree.
 const settleTime = 2 * time.Minute
 
+const pageSize = 1000
+
 // Mend makes up for whatever is missing of a page of changes. It sees each change at least twice.
 type Mend func(context.Context, []api.OrderChange) error
 
@@ -28,8 +32,8 @@ type Follower struct {
 	source   api.Client
 	patience time.Duration
 	started  time.Time
-	// consuming is when the latest event from the queue was made, until Run takes it.
-	consuming atomic.Pointer[time.Time]
+	// latestEvent is when the latest event from the queue was made, until Run takes it.
+	latestEvent atomic.Pointer[time.Time]
 }
 
 // New makes a follower that gives each event so long to come by the queue.
@@ -40,9 +44,9 @@ func New(db *pgxpool.Pool, orderService api.Client, patience time.Duration) *Fol
 // Interval is how often to call Run.
 func (f *Follower) Interval() time.Duration { return max(f.patience/2, 100*time.Millisecond) }
 
-// Consuming notes when the order event now being handled was made. A change
-// beyond it is not lost, only queued.
-func (f *Follower) Consuming(occurredAt time.Time) { f.consuming.Store(&occurredAt) }
+// NoteEvent takes the time of the order event now being handled. The next Run
+// stays behind it, since a later change is not lost, only queued.
+func (f *Follower) NoteEvent(occurredAt time.Time) { f.latestEvent.Store(&occurredAt) }
 
 // Run gives mend the changes that are new since the last run, and none from before since.
 //
@@ -53,8 +57,8 @@ func (f *Follower) Run(ctx context.Context, since time.Time, mend Mend) error {
 	if now.Sub(f.started) < f.Interval() { // first let the consumer show where it is
 		return nil
 	}
-	if consuming := f.consuming.Swap(nil); consuming != nil && consuming.Before(now) {
-		now = *consuming
+	if latestEvent := f.latestEvent.Swap(nil); latestEvent != nil && latestEvent.Before(now) {
+		now = *latestEvent
 	}
 	if err := f.sweep(ctx, "prompt", since, now.Add(-f.patience), mend); err != nil {
 		return err
@@ -65,12 +69,12 @@ func (f *Follower) Run(ctx context.Context, since time.Time, mend Mend) error {
 // sweep goes on from where it last stopped. Replicas share its progress, and at
 // worst read a page twice.
 func (f *Follower) sweep(ctx context.Context, name string, since, to time.Time, mend Mend) error {
-	req := api.ListOrderChangesRequest{To: to, Page: api.Page{Limit: 1000}}
-	err := f.db.QueryRow(ctx, `SELECT greatest((SELECT through FROM sweeps WHERE name = $1), $2, 'epoch')`, name, since).Scan(&req.From)
+	from, err := f.readProgress(ctx, name, since)
 	if err != nil {
-		return fmt.Errorf("read the sweep's progress: %w", err)
+		return err
 	}
-	for through := req.From; through.Before(to); {
+	req := api.ListOrderChangesRequest{From: from, To: to, Page: api.Page{Limit: pageSize}}
+	for through := from; through.Before(to); {
 		page, err := api.ListOrderChanges.Call(ctx, f.source, req)
 		if err != nil {
 			return fmt.Errorf("list the order service's changes: %w", err)
@@ -78,12 +82,12 @@ func (f *Follower) sweep(ctx context.Context, name string, since, to time.Time, 
 		if err := mend(ctx, page.Changes); err != nil {
 			return err
 		}
-		if through, req.Cursor = to, page.NextCursor; req.Cursor != "" {
+		through, req.Cursor = to, page.NextCursor
+		if req.Cursor != "" {
 			through = page.Changes[len(page.Changes)-1].UpdatedAt
 		}
-		if _, err := f.db.Exec(ctx, `INSERT INTO sweeps VALUES ($1, $2)
-			ON CONFLICT (name) DO UPDATE SET through = greatest(sweeps.through, excluded.through)`, name, through); err != nil {
-			return fmt.Errorf("save the sweep's progress: %w", err)
+		if err := f.saveProgress(ctx, name, through); err != nil {
+			return err
 		}
 	}
 	return nil

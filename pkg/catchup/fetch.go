@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// Bite is how many orders to mend in one transaction, which bounds its locks.
-	Bite = 200
+	// BatchSize is how many orders to mend in one transaction, which bounds its locks.
+	BatchSize = 200
 	// fetchers is how many requests to the order service run at once.
 	fetchers = 4
 )

@@ -41,7 +41,8 @@ func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
 
 func (s *session) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, user, password string) error {
-		if s.signedIn = user == s.sink.options.User && password == s.sink.options.Password; !s.signedIn {
+		s.signedIn = user == s.sink.options.User && password == s.sink.options.Password
+		if !s.signedIn {
 			return smtp.ErrAuthFailed
 		}
 		return nil
@@ -74,18 +75,19 @@ func (s *session) Data(r io.Reader) (err error) {
 	s.sink.mu.Lock()
 	s.sink.held++
 	s.sink.mu.Unlock()
-	err = s.sink.dawdle()
+	err = s.sink.delay()
 
 	s.sink.mu.Lock()
 	defer s.sink.mu.Unlock()
-	if s.sink.held--; err == nil {
+	s.sink.held--
+	if err == nil {
 		s.sink.mails = append(s.sink.mails, s.mail)
 	}
 	return err
 }
 
-// dawdle waits out the delay, as it stands from moment to moment.
-func (s *Sink) dawdle() error {
+// delay waits for as long as the behaviour says, which may change meanwhile.
+func (s *Sink) delay() error {
 	for began := time.Now(); ; {
 		b, changed := s.current()
 		if b.Down {

@@ -1,5 +1,6 @@
 // Package smtpsink is a mail server on loopback that keeps what it is sent, and
-// can be told to be slow, down or choosy. Tests and drills point Millrace at it.
+// can be told to be slow, to be down, or to refuse a recipient. Tests and drills
+// point Millrace at it.
 package smtpsink
 
 import (

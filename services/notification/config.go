@@ -12,11 +12,11 @@ import (
 
 // Config is the service's settings.
 type Config struct {
-	SMTP            SMTPServer    `env:"SMTP_URL" help:"The mail server: smtp://USER:PASSWORD@HOST:587 for STARTTLS, or smtps:// for TLS from the start. It takes the parameters tls (required or off) and cacertfile. Unset, no mail is sent."`
+	SMTP            smtpServer    `env:"SMTP_URL" help:"The mail server: smtp://USER:PASSWORD@HOST:587 for STARTTLS, or smtps:// for TLS from the start. It takes the parameters tls (required or off) and cacertfile. Unset, no mail is sent."`
 	SMTPPassword    string        `env:"SMTP_PASSWORD" help:"The mail server's password, if it is not in the URL."`
 	SMTPTimeout     time.Duration `env:"SMTP_TIMEOUT" envDefault:"2m" help:"How long the mail server gets to take one mail. If it takes the mail later than this, the customer gets it twice."`
 	SMTPConnections int           `env:"SMTP_CONNECTIONS" envDefault:"8" help:"How many mails each replica sends at once."`
-	From            Sender        `env:"MAIL_FROM" help:"The sender, such as Example Shop <orders@shop.example>. The name heads each mail. Required with MILLRACE_SMTP_URL."`
+	From            sender        `env:"MAIL_FROM" help:"The sender, such as Example Shop <orders@shop.example>. The name heads each mail. Required with MILLRACE_SMTP_URL."`
 	Locale          language.Tag  `env:"LOCALE" envDefault:"en" help:"How mail writes money, such as en, de or fr-CH."`
 	Templates       string        `env:"MAIL_TEMPLATES" help:"A folder of mail templates, each of which replaces the built-in one of its name."`
 
@@ -28,7 +28,7 @@ type Config struct {
 	Retention  time.Duration `env:"DELIVERY_RETENTION" envDefault:"720h" help:"How long a delivered or failed mail or webhook stays in its log, and can be resent. The default is 30 days."`
 }
 
-func (c Config) mails() bool { return c.SMTP.host != "" }
+func (c Config) sendsMail() bool { return c.SMTP.host != "" }
 
 // Validate also tries every template, so that a mistake stops the start and not a mail.
 func (c Config) Validate() error {
@@ -38,24 +38,25 @@ func (c Config) Validate() error {
 		service.Positive("DELIVERY_RETRY_FOR", c.RetryFor), service.Positive("DELIVERY_RETENTION", c.Retention),
 	}
 	if c.SMTPPassword != "" && c.SMTP.user == "" {
-		faults = append(faults, errors.New("MILLRACE_SMTP_PASSWORD needs a user in MILLRACE_SMTP_URL, as in smtp://USER@HOST:587"))
+		faults = append(faults,
+			errors.New("MILLRACE_SMTP_PASSWORD needs a user in MILLRACE_SMTP_URL, as in smtp://USER@HOST:587"))
 	}
-	if c.mails() && c.From.Address == "" {
+	if c.sendsMail() && c.From.Address == "" {
 		faults = append(faults, errors.New("MILLRACE_MAIL_FROM is required with MILLRACE_SMTP_URL"))
 	}
 	_, err := newMailer(c)
 	return errors.Join(append(faults, err)...)
 }
 
-// Sender is who mail comes from.
-type Sender mail.Address
+// sender is who mail comes from.
+type sender mail.Address
 
 // UnmarshalText checks the address.
-func (s *Sender) UnmarshalText(text []byte) error {
+func (s *sender) UnmarshalText(text []byte) error {
 	address, err := mail.ParseAddress(string(text))
 	if err != nil {
 		return errors.New(`not one address such as orders@shop.example or "Example Shop, Ltd." <orders@shop.example>`)
 	}
-	*s = Sender(*address)
+	*s = sender(*address)
 	return nil
 }

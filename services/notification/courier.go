@@ -36,17 +36,17 @@ type courier struct {
 	// ended has room for every place in the bulkhead.
 	ended chan outcome
 
-	// The rest belongs to run.
-	inHand     map[string]struct{}
+	// Only run touches the rest. A delivery stays claimed until its outcome is recorded.
+	claimed    map[string]struct{}
 	unrecorded []outcome
 	renewAt    time.Time
 }
 
-func (o *office) newCourier(to destination, cfg downstream.Config, send sendFunc) *courier {
+func (n *notifier) newCourier(to destination, cfg downstream.Config, send sendFunc) *courier {
 	return &courier{
-		queue:  queue{db: o.db, to: to, courier: rand.Text()[:12], retryFor: o.RetryFor},
-		client: downstream.New(cfg, o.registry), send: send, log: o.log.With("destination", to), metrics: o.metrics,
-		wake: make(chan struct{}, 1), ended: make(chan outcome, cfg.Concurrency), inHand: map[string]struct{}{},
+		queue:  queue{db: n.db, to: to, courier: rand.Text()[:12], retryFor: n.RetryFor},
+		client: downstream.New(cfg, n.registry), send: send, log: n.log.With("destination", to), metrics: n.metrics,
+		wake: make(chan struct{}, 1), ended: make(chan outcome, cfg.Concurrency), claimed: map[string]struct{}{},
 	}
 }
 
@@ -72,14 +72,18 @@ func (c *courier) run(ctx context.Context) {
 			c.unrecorded = append(c.unrecorded, o)
 		}
 	}
+	c.drain(context.WithoutCancel(ctx), abort)
+}
 
+// drain waits for the attempts under way, aborts those that take too long, and records them all.
+func (c *courier) drain(ctx context.Context, abort context.CancelFunc) {
 	defer time.AfterFunc(drainTime, abort).Stop()
-	for len(c.unrecorded) < len(c.inHand) {
+	for len(c.unrecorded) < len(c.claimed) {
 		c.unrecorded = append(c.unrecorded, <-c.ended)
 	}
-	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
+	ctx, cancel := context.WithTimeout(ctx, drainTime)
 	defer cancel()
-	if err := c.settle(last); err != nil {
+	if err := c.settle(ctx); err != nil {
 		c.log.Warn("some attempts were not recorded, and will be repeated", "error", err)
 	}
 }
@@ -91,24 +95,24 @@ func (c *courier) turn(ctx, sending context.Context) error {
 	if err := c.settle(ctx); err != nil {
 		return err
 	}
-	inHand := slices.Collect(maps.Keys(c.inHand))
-	if len(inHand) > 0 && time.Now().After(c.renewAt) {
-		if err := c.queue.renew(ctx, inHand); err != nil {
+	claimed := slices.Collect(maps.Keys(c.claimed))
+	if len(claimed) > 0 && time.Now().After(c.renewAt) {
+		if err := c.queue.renew(ctx, claimed); err != nil {
 			return err
 		}
 		c.renewAt = time.Now().Add(leaseTime / 5)
 	}
 
-	free := cap(c.ended) - len(inHand)
+	free := cap(c.ended) - len(claimed)
 	if c.client.Tripped() {
-		free = 1 - len(inHand) // the probe
+		free = 1 - len(claimed) // an open breaker lets one probe through
 	}
 	if free <= 0 || c.client.Wait() > 0 {
 		return nil
 	}
-	claimed, err := c.queue.claim(ctx, free, inHand)
-	for _, d := range claimed {
-		c.inHand[string(d.ID)] = struct{}{}
+	due, err := c.queue.claim(ctx, free, claimed)
+	for _, d := range due {
+		c.claimed[string(d.ID)] = struct{}{}
 		go func() { c.ended <- c.attempt(sending, d) }()
 	}
 	return err
@@ -118,11 +122,12 @@ func (c *courier) attempt(ctx context.Context, d delivery) outcome {
 	began := time.Now()
 	status, err := c.send(ctx, c.client, d)
 	if _, notSent := downstream.NotSent(err); notSent || (err != nil && ctx.Err() != nil) {
-		return outcome{delivery: d, state: api.DeliveryPending} // through no fault of its own
+		return outcome{delivery: d, state: api.DeliveryPending} // held back or aborted here, so it counts as no attempt
 	}
-	o := outcome{delivery: d, attempt: &api.DeliveryAttempt{At: began.UTC(), Status: status, DurationMS: time.Since(began).Milliseconds()}}
-	if o.state, o.pause = d.after(err); err != nil {
-		o.attempt.Error = describe(err)
+	attempt := api.DeliveryAttempt{At: began.UTC(), Status: status, DurationMS: time.Since(began).Milliseconds()}
+	if err != nil {
+		attempt.Error = describe(err)
 	}
-	return o
+	state, pause := d.after(err)
+	return outcome{delivery: d, state: state, pause: pause, attempt: &attempt}
 }

@@ -14,12 +14,19 @@ type destination string
 
 const byMail destination = "mail"
 
-// channel is the kind of destination, for metrics and logs.
-func (d destination) channel() string {
+// channel is a kind of destination.
+type channel string
+
+const (
+	mailChannel    channel = "mail"
+	webhookChannel channel = "webhook"
+)
+
+func (d destination) channel() channel {
 	if d == byMail {
-		return "mail"
+		return mailChannel
 	}
-	return "webhook"
+	return webhookChannel
 }
 
 const deliveryPrefix = "msg"
@@ -35,10 +42,10 @@ type delivery struct {
 	Overdue bool
 }
 
-// hopelessError is a failure that no retry would mend.
-type hopelessError struct{ error }
+// permanentError is a failure that no retry would mend.
+type permanentError struct{ error }
 
-func (e hopelessError) Unwrap() error { return e.error }
+func (e permanentError) Unwrap() error { return e.error }
 
 const (
 	firstPause   = time.Second
@@ -47,11 +54,11 @@ const (
 
 // after decides what becomes of a delivery once an attempt has ended with err.
 func (d delivery) after(err error) (_ api.DeliveryState, pause time.Duration) {
-	_, hopeless := errors.AsType[hopelessError](err)
+	_, permanent := errors.AsType[permanentError](err)
 	switch {
 	case err == nil:
 		return api.DeliveryDelivered, 0
-	case hopeless || d.Overdue:
+	case permanent || d.Overdue:
 		return api.DeliveryFailed, 0
 	default:
 		pause = min(firstPause<<min(d.Failures, 20), longestPause)

@@ -43,7 +43,7 @@ func (m *mailer) compose(d delivery) (*mail.Msg, error) {
 	if msg.To(event.Order.Email) != nil { // the error would quote the address
 		return nil, fmt.Errorf("the email of %s is not an address", d.OrderID)
 	}
-	msg.Subject(literal(letter.subject))
+	msg.Subject(escapeEncodedWords(letter.subject))
 	// The same in every attempt, so that a mailbox can tell a repeat.
 	msg.SetMessageIDWithValue(fmt.Sprintf("%s.%s@%s", d.OrderID, d.Occasion, m.domain()))
 	// The event's time, so that a mailbox sorts rightly what retries have reordered.
@@ -63,9 +63,9 @@ func (m *mailer) shop() string {
 	return m.domain()
 }
 
-// literal keeps a header's text from being taken for a MIME encoded word, which
+// escapeEncodedWords keeps a header's text from being taken for a MIME encoded word, which
 // could decode to anything. The library encodes only what is not ASCII.
-func literal(text string) string {
+func escapeEncodedWords(text string) string {
 	if !strings.Contains(text, "=?") {
 		return text
 	}

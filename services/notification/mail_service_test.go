@@ -104,7 +104,7 @@ func TestAMailServerThatHangsAndThenFailsDelaysNoWebhookAndLosesNoMail(t *testin
 	assert.Len(t, r.sink.Mails(), orders)
 }
 
-func TestAMailInHandKeepsItsLeaseAndADeadReplicasIsTakenUp(t *testing.T) {
+func TestAMailBeingSentKeepsItsLeaseAndADeadReplicasIsTakenUp(t *testing.T) {
 	t.Parallel()
 	r := start(t, nil)
 	r.sink.Set(smtpsink.Behaviour{Delay: time.Hour})

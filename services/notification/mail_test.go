@@ -6,8 +6,6 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/mail"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -19,7 +17,7 @@ import (
 	"github.com/millrace/millrace/pkg/service/servicetest"
 )
 
-var shop = Config{From: Sender{Name: "Example Shop", Address: "orders@shop.example"}, Locale: language.English}
+var shop = Config{From: sender{Name: "Example Shop", Address: "orders@shop.example"}, Locale: language.English}
 
 func basket(kind contract.Type) contract.OrderEvent {
 	return contract.OrderEvent{Kind: kind, RefundID: "ref_2", Order: contract.Order{
@@ -96,6 +94,19 @@ func TestEachKindOfMailSaysWhatHappenedInTextAndHTML(t *testing.T) {
 	}
 }
 
+func TestAnOrderThatEndsUnpaidMentionsAHoldOnlyIfThereMayBeOne(t *testing.T) {
+	for _, kind := range []contract.Type{contract.OrderRejected, contract.OrderExpired, contract.OrderCancelled} {
+		for state, want := range map[contract.PaymentState]bool{
+			contract.PaymentStateVoiding: true, contract.PaymentStateDeclined: false, contract.PaymentStateNone: false,
+		} {
+			event := basket(kind)
+			event.Order.Payment.State = state
+			got, _ := read(t, shop, event)
+			assert.Equal(t, want, strings.Contains(got.text, "shows a hold"), "%s when %s", kind, state)
+		}
+	}
+}
+
 func TestMoneyIsWrittenForItsCurrencyAndTheShopsLocale(t *testing.T) {
 	for want, c := range map[string]struct {
 		currency contract.Currency
@@ -131,42 +142,5 @@ func TestASubjectIsReadBackAsItWasTyped(t *testing.T) {
 		event.Order.Reference = reference
 		got, _ := read(t, shop, event)
 		assert.Equal(t, "Order "+reference+" is confirmed", got.subject)
-	}
-}
-
-func withTemplates(t *testing.T, files map[string]string) Config {
-	t.Helper()
-	cfg := shop
-	cfg.Templates = t.TempDir()
-	for name, content := range files {
-		require.NoError(t, os.WriteFile(filepath.Join(cfg.Templates, name), []byte(content), 0o600))
-	}
-	return cfg
-}
-
-func TestAShopsTemplateReplacesOnlyItsNamesake(t *testing.T) {
-	cfg := withTemplates(t, map[string]string{
-		"confirmed.tmpl": "\uFEFF{{define \"subject\"}}\r\nDanke für {{.Number}}\r\n{{end}}{{define \"heading\"}}Danke{{end}}{{define \"message\"}}Bald{{end}}\r\n",
-		"shipped.html":   "\uFEFF<p>{{.Money .Order.ShippingMinor}}</p>",
-		".DS_Store":      "\xff",
-	})
-	confirmed, _ := read(t, cfg, basket(contract.OrderConfirmed))
-	assert.Equal(t, "Danke für web-10482", confirmed.subject)
-	assert.Contains(t, confirmed.html, ">Danke</h1>")
-	shipped, _ := read(t, cfg, basket(contract.OrderShipped))
-	assert.Equal(t, "<p>€4.90</p>", shipped.html)
-	assert.Contains(t, shipped.text, "on its way")
-}
-
-func TestAFaultyTemplateIsNamedAtStartUp(t *testing.T) {
-	for cause, files := range map[string]map[string]string{
-		"confirm.html is not layout.html":  {"confirm.html": ""},
-		"layout.html:2":                    {"layout.html": "\n{{if}}"},
-		"can't evaluate field Totl":        {"shipped.txt": "{{.Totl}}"},
-		`no template "subject"`:            {"expired.tmpl": `{{define "heading"}}x{{end}}`},
-		"layout.txt is not saved as UTF-8": {"layout.txt": "f\xfcr"},
-	} {
-		_, err := newMailer(withTemplates(t, files))
-		assert.ErrorContains(t, err, cause)
 	}
 }

@@ -13,8 +13,7 @@ var outcomeLabels = map[api.DeliveryState]string{
 	api.DeliveryDelivered: "delivered", api.DeliveryPending: "retrying", api.DeliveryFailed: "failed",
 }
 
-// channels has a destination of each kind.
-var channels = []destination{byMail, webhookPrefix}
+var channels = []channel{mailChannel, webhookChannel}
 
 type metrics struct {
 	outcomes                *prometheus.CounterVec
@@ -27,39 +26,37 @@ func newMetrics(reg prometheus.Registerer) *metrics {
 	}
 	m := &metrics{
 		outcomes: promauto.With(reg).NewCounterVec(prometheus.CounterOpts{
-			Name: "millrace_delivery_attempts_total", Help: "Attempts at mail and webhooks, by what became of the delivery.",
+			Name: "millrace_delivery_attempts_total",
+			Help: "Attempts at mail and webhooks, by what became of the delivery.",
 		}, []string{"channel", "outcome"}),
 		pending: gauge("millrace_deliveries_pending", "Mails and webhooks that are still to be delivered."),
-		failed:  gauge("millrace_deliveries_failed", "Mails and webhooks that were given up on, and are still in the log."),
-		oldest:  gauge("millrace_deliveries_oldest_pending_seconds", "How long the oldest pending mail or webhook has waited."),
+		failed: gauge("millrace_deliveries_failed",
+			"Mails and webhooks that were given up on, and are still in the log."),
+		oldest: gauge("millrace_deliveries_oldest_pending_seconds",
+			"How long the oldest pending mail or webhook has waited."),
 	}
 	// A series that began at 1 would hide the first failure from increase().
-	for _, to := range channels {
+	for _, c := range channels {
 		for _, outcome := range outcomeLabels {
-			m.outcomes.WithLabelValues(to.channel(), outcome)
+			m.outcomes.WithLabelValues(string(c), outcome)
 		}
 	}
 	return m
 }
 
 func (m *metrics) count(to destination, state api.DeliveryState) {
-	m.outcomes.WithLabelValues(to.channel(), outcomeLabels[state]).Inc()
+	m.outcomes.WithLabelValues(string(to.channel()), outcomeLabels[state]).Inc()
 }
 
-// measure reads the backlog of all replicas together.
-func (o *office) measure(ctx context.Context) error {
-	for _, to := range channels {
-		var pending, failed, oldest float64
-		err := o.db.QueryRow(ctx, `
-			SELECT count(*) FILTER (WHERE state = 'PENDING'), count(*) FILTER (WHERE state = 'FAILED'),
-				coalesce(extract(epoch FROM now() - min(queued_at) FILTER (WHERE state = 'PENDING')), 0)
-			FROM deliveries WHERE state <> 'DELIVERED' AND (destination = 'mail') = $1`, to == byMail).Scan(&pending, &failed, &oldest)
+func (n *notifier) measure(ctx context.Context) error {
+	for _, c := range channels {
+		b, err := n.readBacklog(ctx, c)
 		if err != nil {
 			return err
 		}
-		o.metrics.pending.WithLabelValues(to.channel()).Set(pending)
-		o.metrics.failed.WithLabelValues(to.channel()).Set(failed)
-		o.metrics.oldest.WithLabelValues(to.channel()).Set(oldest)
+		n.metrics.pending.WithLabelValues(string(c)).Set(b.pending)
+		n.metrics.failed.WithLabelValues(string(c)).Set(b.failed)
+		n.metrics.oldest.WithLabelValues(string(c)).Set(b.oldestSeconds)
 	}
 	return nil
 }

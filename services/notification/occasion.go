@@ -40,8 +40,8 @@ func mailOccasion(message contract.Message) (_ occasion, wanted bool) {
 // webhookEvents lists what an endpoint can ask for.
 func webhookEvents() []contract.Type {
 	return append(contract.OrderEventTypes(),
-		contract.FulfilmentOpened{}.Type(), contract.FulfilmentAccepted{}.Type(), contract.FulfilmentCancelRequested{}.Type(),
-		contract.FulfilmentCancelled{}.Type(), contract.Shipped{}.Type())
+		contract.FulfilmentOpened{}.Type(), contract.FulfilmentAccepted{}.Type(),
+		contract.FulfilmentCancelRequested{}.Type(), contract.FulfilmentCancelled{}.Type(), contract.Shipped{}.Type())
 }
 
 // webhookOccasion says whether a message is for webhooks. The fulfilment service

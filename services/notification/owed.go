@@ -20,6 +20,11 @@ var pathTo = map[contract.OrderState][]contract.Type{
 	contract.StateCancelled:     {contract.OrderCancelled},
 }
 
+var refundEvents = map[contract.RefundState]contract.Type{
+	contract.RefundStateSucceeded: contract.OrderRefunded,
+	contract.RefundStateFailed:    contract.OrderRefundFailed,
+}
+
 // history is the events that a snapshot proves.
 func history(o contract.Order) []contract.OrderEvent {
 	events := []contract.OrderEvent{{Kind: contract.OrderPlaced, Order: o}}
@@ -27,21 +32,18 @@ func history(o contract.Order) []contract.OrderEvent {
 		events = append(events, contract.OrderEvent{Kind: kind, Order: o})
 	}
 	for _, refund := range o.Refunds {
-		switch refund.State {
-		case contract.RefundStateSucceeded:
-			events = append(events, contract.OrderEvent{Kind: contract.OrderRefunded, Order: o, RefundID: refund.RefundID})
-		case contract.RefundStateFailed:
-			events = append(events, contract.OrderEvent{Kind: contract.OrderRefundFailed, Order: o, RefundID: refund.RefundID})
-		case contract.RefundStatePending:
+		if kind, ended := refundEvents[refund.State]; ended {
+			events = append(events, contract.OrderEvent{Kind: kind, Order: o, RefundID: refund.RefundID})
 		}
 	}
 	return events
 }
 
-// sketch stands in for an order that has not been fetched. If anything is owed
-// for the order, something is for its sketch.
-func sketch(change api.OrderChange) contract.Order {
-	o := contract.Order{OrderID: change.OrderID, CreatedAt: change.UpdatedAt, Progress: contract.Progress{State: change.State}}
+// outline stands in for an order that has not been fetched. It errs towards
+// owing: whenever the order lacks a delivery, so does its outline.
+func outline(change api.OrderChange) contract.Order {
+	o := contract.Order{OrderID: change.OrderID, CreatedAt: change.UpdatedAt}
+	o.State = change.State
 	if change.HasEmail {
 		o.Email = "unknown"
 	}
@@ -78,8 +80,8 @@ type slot struct {
 	occasion occasion
 }
 
-// unfilled lists the deliveries that an event should have led to, and that the log lacks.
-func unfilled(event contract.OrderEvent, listeners []listener, logged map[slot]bool) (slots []slot) {
+// missingSlots lists the deliveries that an event should have led to, and that the log lacks.
+func missingSlots(event contract.OrderEvent, listeners []listener, logged map[slot]bool) (slots []slot) {
 	for _, l := range listeners {
 		occasion, wanted := l.wants(event)
 		if s := (slot{event.Order.OrderID, l.to, occasion}); wanted && !logged[s] {
@@ -89,10 +91,11 @@ func unfilled(event contract.OrderEvent, listeners []listener, logged map[slot]b
 	return slots
 }
 
-// suspects lists the orders for which the log may lack a delivery.
-func suspects(changes []api.OrderChange, listeners []listener, logged map[slot]bool) (ids []contract.OrderID) {
+// ordersWithGaps lists the orders for which the log may lack a delivery.
+func ordersWithGaps(changes []api.OrderChange, listeners []listener, logged map[slot]bool) (ids []contract.OrderID) {
+	hasGap := func(e contract.OrderEvent) bool { return missingSlots(e, listeners, logged) != nil }
 	for _, change := range changes {
-		if slices.ContainsFunc(history(sketch(change)), func(e contract.OrderEvent) bool { return unfilled(e, listeners, logged) != nil }) {
+		if slices.ContainsFunc(history(outline(change)), hasGap) {
 			ids = append(ids, change.OrderID)
 		}
 	}

@@ -22,10 +22,10 @@ func (m *mailer) downstream() downstream.Config {
 func (m *mailer) send(ctx context.Context, client *downstream.Client, d delivery) (status int, err error) {
 	msg, err := m.compose(d)
 	if err != nil {
-		return 0, hopelessError{err}
+		return 0, permanentError{err}
 	}
 	status, err = downstream.Call(ctx, client, func(ctx context.Context) (int, error) { return m.transmit(ctx, msg) })
-	if msg.IsDelivered() { // even if the timeout struck during the goodbyes
+	if msg.IsDelivered() { // even if the timeout struck while the session was closing
 		return 0, nil
 	}
 	return status, err
@@ -44,10 +44,13 @@ func (m *mailer) transmit(ctx context.Context, msg *mail.Msg) (status int, err e
 	}
 	err = client.SendWithSMTPClient(session, msg)
 	_ = client.CloseWithSMTPClient(session) // the mail's fate is known by now
-	if refusal, ok := errors.AsType[*mail.SendError](err); ok && !msg.IsDelivered() {
+	if msg.IsDelivered() {
+		return 0, nil
+	}
+	if refusal, ok := errors.AsType[*mail.SendError](err); ok {
 		return refusal.ErrorCode(), judgeRefusal(refusal.Reason, refusal.ErrorCode(), refusal.EnhancedStatusCode())
 	}
-	return 0, nil
+	return 0, fmt.Errorf("send the mail: %w", err)
 }
 
 // options make a client whose connection lasts as long as call. Left alone,
@@ -74,7 +77,8 @@ func (m *mailer) options(call context.Context) []mail.Option {
 		options = append(options, mail.WithSSL())
 	}
 	if m.SMTP.user != "" {
-		options = append(options, mail.WithUsername(m.SMTP.user), mail.WithPassword(cmp.Or(m.SMTPPassword, m.SMTP.password)),
+		options = append(options,
+			mail.WithUsername(m.SMTP.user), mail.WithPassword(cmp.Or(m.SMTPPassword, m.SMTP.password)),
 			mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlain, mail.SMTPAuthLogin))
 	}
 	return options
@@ -87,12 +91,13 @@ func judgeRefusal(step mail.SendErrReason, code int, enhanced string) error {
 	if code == 0 {
 		return fmt.Errorf("the connection failed while %s", step)
 	}
-	err := fmt.Errorf("the mail server answered %s while %s", strings.TrimSpace(fmt.Sprint(code, " ", enhanced)), step)
+	answer := strings.TrimSpace(fmt.Sprint(code, " ", enhanced))
+	err := fmt.Errorf("the mail server answered %s while %s", answer, step)
 	policy := strings.HasPrefix(enhanced, "5.7.") // such as "relaying denied"
 	switch {
 	case step == mail.ErrSMTPRcptTo && !policy && (code == 501 || code == 550 || code == 551 || code == 553),
 		step == mail.ErrSMTPDataClose && code == 552:
-		return downstream.Definite(hopelessError{err})
+		return downstream.Definite(permanentError{err})
 	case step == mail.ErrSMTPRcptTo && (code == 450 || code == 452 || code == 552): // one mailbox is busy or full
 		return downstream.Definite(err)
 	default:

@@ -97,7 +97,7 @@ func TestABadSMTPURLIsExplainedWithoutItsPassword(t *testing.T) {
 		"smtp://mail.shop.example?ssl=true":           "only parameters",
 		"smtp://mail.shop.example?cacertfile=absent":  "cacertfile",
 	} {
-		err := new(SMTPServer).UnmarshalText([]byte(url))
+		err := new(smtpServer).UnmarshalText([]byte(url))
 		require.ErrorContains(t, err, cause)
 		assert.NotContains(t, err.Error(), "hunter")
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/wneessen/go-mail"
 )
 
-// SMTPServer is a mail server, and how to reach it.
-type SMTPServer struct {
+// smtpServer is a mail server, and how to reach it.
+type smtpServer struct {
 	host           string
 	port           int
 	user, password string
@@ -27,17 +27,22 @@ type SMTPServer struct {
 var defaultPorts = map[string]string{"smtp": "587", "smtps": "465"}
 
 // UnmarshalText reads a URL. Its errors never quote it, since it may hold a password.
-func (s *SMTPServer) UnmarshalText(text []byte) error {
+func (s *smtpServer) UnmarshalText(text []byte) error {
 	u, err := url.Parse(string(text))
 	if err != nil || u.Hostname() == "" || defaultPorts[u.Scheme] == "" || len(u.Path) > 1 || u.Fragment != "" {
-		return errors.New("not a URL such as smtp://USER:PASSWORD@HOST:587; a password with / ? # or % goes in MILLRACE_SMTP_PASSWORD")
+		return errors.New("not a URL such as smtp://USER:PASSWORD@HOST:587; " +
+			"a password with / ? # or % goes in MILLRACE_SMTP_PASSWORD")
 	}
 	port, err := strconv.ParseUint(cmp.Or(u.Port(), defaultPorts[u.Scheme]), 10, 16)
 	if err != nil || port == 0 {
 		return errors.New("the port is outside 1 to 65535")
 	}
-	*s = SMTPServer{host: u.Hostname(), port: int(port), user: u.User.Username(), implicitTLS: u.Scheme == "smtps", startTLS: mail.TLSOpportunistic}
-	if s.password, _ = u.User.Password(); s.user != "" {
+	*s = smtpServer{
+		host: u.Hostname(), port: int(port), user: u.User.Username(),
+		implicitTLS: u.Scheme == "smtps", startTLS: mail.TLSOpportunistic,
+	}
+	s.password, _ = u.User.Password()
+	if s.user != "" { // a password never travels in the clear
 		s.startTLS = mail.TLSMandatory
 	}
 	for name, values := range u.Query() {
@@ -48,7 +53,7 @@ func (s *SMTPServer) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (s *SMTPServer) set(parameter, value string) error {
+func (s *smtpServer) set(parameter, value string) error {
 	switch {
 	case parameter == "cacertfile":
 		pem, err := os.ReadFile(value)

@@ -33,7 +33,9 @@ type letter struct{ subject, text, html string }
 func (t templates) render(v view) (letter, error) {
 	var subject, text, html strings.Builder
 	err := cmp.Or(t.text.ExecuteTemplate(&subject, "subject", v), t.text.Execute(&text, v), t.html.Execute(&html, v))
-	return letter{subject: oneLine(subject.String()), text: strings.TrimSpace(text.String()) + "\n", html: html.String()}, err
+	return letter{
+		subject: oneLine(subject.String()), text: strings.TrimSpace(text.String()) + "\n", html: html.String(),
+	}, err
 }
 
 // loadTemplates lays the shop's folder, if there is one, over the built-in
@@ -113,8 +115,9 @@ func sample(kind contract.Type) contract.OrderEvent {
 	return contract.OrderEvent{Kind: kind, RefundID: "ref_1", Order: contract.Order{
 		OrderID: "ord_1", TotalMinor: 2,
 		Checkout: contract.Checkout{
-			Currency: "EUR", ShippingMinor: 1, TaxMinor: 1, DiscountMinor: 1, ShippingAddress: &contract.Address{Name: "Name"},
-			Lines: []contract.Line{{Item: contract.Item{SKU: "SKU", Qty: 1}, UnitPriceMinor: 1}},
+			Currency: "EUR", ShippingMinor: 1, TaxMinor: 1, DiscountMinor: 1,
+			ShippingAddress: &contract.Address{Name: "Name"},
+			Lines:           []contract.Line{{Item: contract.Item{SKU: "SKU", Qty: 1}, UnitPriceMinor: 1}},
 		},
 		Progress: contract.Progress{
 			Reason: contract.ReasonOutOfStock, ReasonSKUs: []contract.SKU{"SKU"},

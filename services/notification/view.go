@@ -25,7 +25,9 @@ type view struct {
 	Carrier, TrackingNumber                  string
 	// Refund is the amount of the refund that the mail is about.
 	Refund string
-	Order  contract.Order
+	// CardHold says that the customer's bank may show a hold for the order.
+	CardHold bool
+	Order    contract.Order
 
 	locale string
 }
@@ -46,30 +48,23 @@ func (v view) moneyIfAny(amount contract.Minor) string {
 	return v.Money(amount)
 }
 
+// holdStates are those in which a bank may show a hold. A voided one takes days to go.
+var holdStates = []contract.PaymentState{
+	contract.PaymentStateAuthorizing, contract.PaymentStateActionRequired, contract.PaymentStateAuthorized,
+	contract.PaymentStateVoiding, contract.PaymentStateVoided,
+}
+
 func newView(event contract.OrderEvent, shop, locale string) view {
 	o := event.Order
-	v := view{Kind: mailKinds[event.Kind], Shop: shop, Number: cmp.Or(oneLine(o.Reference), string(o.OrderID)), Order: o, locale: locale}
-	var subtotal contract.Minor
-	for _, line := range o.Lines {
-		sku := oneLine(string(line.SKU))
-		name := cmp.Or(oneLine(line.Name), sku)
-		v.Lines = append(v.Lines, viewLine{Name: name, SKU: sku, Qty: line.Qty, UnitPrice: v.Money(line.UnitPriceMinor), Total: v.Money(line.Total())})
-		short := slices.ContainsFunc(o.ReasonSKUs, func(s contract.SKU) bool { return s.Key() == line.SKU.Key() })
-		if short && !slices.Contains(v.Unavailable, name) {
-			v.Unavailable = append(v.Unavailable, name)
-		}
-		subtotal += line.Total()
+	v := view{
+		Kind: mailKinds[event.Kind], Shop: shop, Number: cmp.Or(oneLine(o.Reference), string(o.OrderID)),
+		CardHold: o.TotalMinor > 0 && slices.Contains(holdStates, o.Payment.State), Order: o, locale: locale,
 	}
-	v.Subtotal, v.Total = v.Money(subtotal), v.Money(o.TotalMinor)
-	v.Shipping, v.Tax, v.Discount = v.moneyIfAny(o.ShippingMinor), v.moneyIfAny(o.TaxMinor), v.moneyIfAny(o.DiscountMinor)
-
-	if a := o.ShippingAddress; a != nil {
-		v.Name = oneLine(a.Name)
-		for _, part := range []string{a.Name, a.Line1, a.Line2, a.PostalCode + " " + a.City, a.Region, a.Country} {
-			if part = oneLine(part); part != "" {
-				v.Address = append(v.Address, part)
-			}
-		}
+	v.addLines(o)
+	v.Shipping, v.Tax = v.moneyIfAny(o.ShippingMinor), v.moneyIfAny(o.TaxMinor)
+	v.Discount, v.Total = v.moneyIfAny(o.DiscountMinor), v.Money(o.TotalMinor)
+	if o.ShippingAddress != nil {
+		v.addAddress(*o.ShippingAddress)
 	}
 	if n := len(o.Shipments); n > 0 {
 		v.Carrier, v.TrackingNumber = oneLine(o.Shipments[n-1].Carrier), oneLine(o.Shipments[n-1].TrackingNumber)
@@ -80,6 +75,32 @@ func newView(event contract.OrderEvent, shop, locale string) view {
 		}
 	}
 	return v
+}
+
+func (v *view) addLines(o contract.Order) {
+	var subtotal contract.Minor
+	for _, line := range o.Lines {
+		sku := oneLine(string(line.SKU))
+		name := cmp.Or(oneLine(line.Name), sku)
+		v.Lines = append(v.Lines, viewLine{
+			Name: name, SKU: sku, Qty: line.Qty, UnitPrice: v.Money(line.UnitPriceMinor), Total: v.Money(line.Total()),
+		})
+		short := slices.ContainsFunc(o.ReasonSKUs, func(s contract.SKU) bool { return s.Key() == line.SKU.Key() })
+		if short && !slices.Contains(v.Unavailable, name) {
+			v.Unavailable = append(v.Unavailable, name)
+		}
+		subtotal += line.Total()
+	}
+	v.Subtotal = v.Money(subtotal)
+}
+
+func (v *view) addAddress(a contract.Address) {
+	v.Name = oneLine(a.Name)
+	for _, part := range []string{a.Name, a.Line1, a.Line2, a.PostalCode + " " + a.City, a.Region, a.Country} {
+		if part = oneLine(part); part != "" {
+			v.Address = append(v.Address, part)
+		}
+	}
 }
 
 // oneLine turns each run of line breaks, controls and plain spaces into one

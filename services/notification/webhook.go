@@ -9,12 +9,14 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/millrace/millrace/pkg/api"
+	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/downstream"
 )
 
@@ -23,6 +25,14 @@ const requestsAtOnce = 16
 
 // endpoint is where the shop wants events sent.
 type endpoint api.CreatedWebhook
+
+func (e endpoint) destination() destination { return destination(e.WebhookID) }
+
+func (e endpoint) wants(event contract.Type) bool { return slices.Contains(e.Events, event) }
+
+func hasEndpoint(endpoints []endpoint, to destination) bool {
+	return slices.ContainsFunc(endpoints, func(e endpoint) bool { return e.destination() == to })
+}
 
 func newSecret() string {
 	key := make([]byte, 32)
@@ -35,14 +45,16 @@ func (e endpoint) downstream(cfg Config) downstream.Config {
 	if !cfg.AllowPrivate {
 		dialer.Control = refusePrivate
 	}
-	return downstream.Config{Name: string(e.WebhookID), Timeout: cfg.WebhookTimeout, Concurrency: requestsAtOnce, Dial: dialer.DialContext}
+	return downstream.Config{
+		Name: string(e.WebhookID), Timeout: cfg.WebhookTimeout, Concurrency: requestsAtOnce, Dial: dialer.DialContext,
+	}
 }
 
 // send POSTs the envelope. A bare transport follows no redirect.
 func (e endpoint) send(ctx context.Context, client *downstream.Client, d delivery) (status int, err error) {
 	req, err := e.request(ctx, d, time.Now())
 	if err != nil {
-		return 0, hopelessError{err}
+		return 0, permanentError{err}
 	}
 	return downstream.Call(ctx, client, func(ctx context.Context) (int, error) {
 		resp, err := client.Transport().RoundTrip(req.WithContext(ctx))

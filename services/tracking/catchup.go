@@ -31,7 +31,7 @@ func (t *tracker) fetchBehind(ctx context.Context, changes []api.OrderChange) er
 			behind = append(behind, change.OrderID)
 		}
 	}
-	for ids := range slices.Chunk(behind, catchup.Bite) {
+	for ids := range slices.Chunk(behind, catchup.BatchSize) {
 		orders, err := t.follower.Fetch(ctx, ids)
 		if err != nil {
 			return err

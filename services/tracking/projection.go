@@ -19,13 +19,13 @@ type entry struct {
 	// arrived is envelopes for the timeline, as they came.
 	arrived [][]byte
 
-	// past is loaded only if a step may erase the order, and is rewritten if one does.
-	past    *past
+	// stored is loaded only if a step may erase the order, and is rewritten if one does.
+	stored  *storedOrder
 	erasing bool
 }
 
-// past is all that is stored of an order.
-type past struct {
+// storedOrder is all that is stored of an order.
+type storedOrder struct {
 	record []byte
 	rows   []timelineRow
 }
@@ -53,7 +53,7 @@ func need(u *unit, in bus.Delivery) {
 	case contract.OrderEvent:
 		u.needFor(m.Order)
 	case contract.ErasePersonalData:
-		u.need(in.OrderID).past = &past{}
+		u.need(in.OrderID).stored = &storedOrder{}
 	default:
 		u.need(in.OrderID)
 	}
@@ -65,7 +65,7 @@ func (t *tracker) handle(u *unit, in bus.Delivery, out *bus.Outbox) error {
 	switch m := in.Message.(type) {
 	case contract.OrderEvent:
 		e.offer(m.Order)
-		t.follower.Consuming(in.OccurredAt)
+		t.follower.NoteEvent(in.OccurredAt)
 	case contract.ErasePersonalData:
 		e.erase()
 		return out.Send(in.OrderID, in.Cause, contract.PersonalDataErased{Service: contract.TrackingService})

@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/bus"
 	"github.com/millrace/millrace/pkg/catchup"
@@ -18,90 +16,101 @@ import (
 // rebuild makes one page of the read model match the order service. It mends in
 // place, so readers never meet an empty table.
 func (t *tracker) rebuild(ctx context.Context, req api.RebuildRequest) (done api.RebuiltPage, err error) {
-	counts, err := api.CountOrders.Call(ctx, t.source, api.None{})
+	counts, err := api.CountOrders.Call(ctx, t.orderService, api.None{})
 	if err != nil {
 		return done, err
 	}
 	for _, state := range counts.Orders {
 		done.Total += state.Count
 	}
-	page, err := api.ListOrderRecords.Call(ctx, t.source, api.ListOrderRecordsRequest{Page: req.Page})
+	page, err := api.ListOrderRecords.Call(ctx, t.orderService, api.ListOrderRecordsRequest{Page: req.Page})
 	if err != nil {
 		return done, err
 	}
 	done.Checked, done.More = len(page.Records), page.More
 
-	stored, err := t.readRows(ctx, req.Cursor, cmp.Or(page.NextCursor, afterEveryID))
+	rows, err := t.readRows(ctx, req.Cursor, cmp.Or(page.NextCursor, afterEveryID))
 	if err != nil {
 		return done, err
 	}
-	var wrong []contract.Order
-	for _, record := range page.Records {
-		o := record.Order
-		row, err := rowOf(o)
-		if err != nil {
-			return done, err
-		}
-		if stored[o.OrderID].Version > o.Version {
-			continue
-		}
-		if stored[o.OrderID] != row {
-			wrong = append(wrong, o)
-		}
-		delete(stored, o.OrderID)
+	wrong, doubtful, err := compare(page.Records, rows)
+	if err != nil {
+		return done, err
 	}
-	for orders := range slices.Chunk(wrong, catchup.Bite) {
+	for orders := range slices.Chunk(wrong, catchup.BatchSize) {
 		if err := t.mend(ctx, orders, nil, &done.Rebuilt); err != nil {
 			return done, err
 		}
 	}
-	return done, t.question(ctx, stored, &done.Rebuilt)
+	for ids := range slices.Chunk(doubtful, catchup.BatchSize) {
+		if err := t.recheck(ctx, ids, rows, &done.Rebuilt); err != nil {
+			return done, err
+		}
+	}
+	return done, nil
 }
 
-// question settles the rows that are ahead of the page, or not on it. Each is
-// either newer than the page or false. The order service never goes back, so a
-// row that is still ahead when it is asked again is false.
-func (t *tracker) question(ctx context.Context, rows map[contract.OrderID]orderRow, tally *api.Rebuilt) error {
-	for ids := range slices.Chunk(slices.Collect(maps.Keys(rows)), catchup.Bite) {
-		orders, err := t.follower.Fetch(ctx, ids)
+// compare finds the orders of a page whose rows are missing or wrong, and the
+// doubtful rows: those that are ahead of the page, or not on it.
+func compare(page []api.OrderRecord, rows orderRows) (wrong []contract.Order, doubtful []contract.OrderID, _ error) {
+	unsettled := maps.Clone(rows)
+	for _, record := range page {
+		o := record.Order
+		if rows[o.OrderID].Version > o.Version {
+			continue
+		}
+		delete(unsettled, o.OrderID)
+		row, err := rowOf(o)
+		if err != nil {
+			return nil, nil, err
+		}
+		if row != rows[o.OrderID] {
+			wrong = append(wrong, o)
+		}
+	}
+	return wrong, slices.Collect(maps.Keys(unsettled)), nil
+}
+
+// recheck settles doubtful rows. Each is either newer than the page or wrong. The
+// order service never goes back, so a row that is still ahead of it now is wrong.
+func (t *tracker) recheck(ctx context.Context, ids []contract.OrderID, rows orderRows, tally *api.Rebuilt) error {
+	orders, err := t.follower.Fetch(ctx, ids)
+	if err != nil {
+		return err
+	}
+	drop := map[contract.OrderID]int{}
+	for _, id := range ids {
+		drop[id] = rows[id].Version
+	}
+	var wrong []contract.Order
+	for _, o := range orders {
+		row, err := rowOf(o)
 		if err != nil {
 			return err
 		}
-		falseVersions := map[contract.OrderID]int{}
-		for _, id := range ids {
-			falseVersions[id] = rows[id].Version
-		}
-		var wrong []contract.Order
-		for _, o := range orders {
-			row, err := rowOf(o)
-			if err != nil {
-				return err
-			}
-			if row == rows[o.OrderID] {
-				delete(falseVersions, o.OrderID)
-			} else {
-				wrong = append(wrong, o)
-			}
-		}
-		if err := t.mend(ctx, wrong, falseVersions, tally); err != nil {
-			return err
+		if row == rows[o.OrderID] {
+			delete(drop, o.OrderID)
+		} else {
+			wrong = append(wrong, o)
 		}
 	}
-	return nil
+	return t.mend(ctx, wrong, drop, tally)
 }
 
-// mend drops the rows that are still at their false versions, and then stores
-// each order, unless a newer snapshot has arrived.
-func (t *tracker) mend(ctx context.Context, orders []contract.Order, falseVersions map[contract.OrderID]int, tally *api.Rebuilt) error {
+// mend deletes each row in drop that is still at the version given there, and
+// then stores each order, unless a newer snapshot has arrived.
+func (t *tracker) mend(
+	ctx context.Context, orders []contract.Order, drop map[contract.OrderID]int, tally *api.Rebuilt,
+) error {
 	var repaired, removed int
 	err := t.group.Do(ctx, func(u *unit) {
 		u.needFor(orders...)
-		for id := range falseVersions {
+		for id := range drop {
 			u.need(id)
 		}
 	}, func(u *unit, _ *bus.Outbox) error {
 		repaired, removed = 0, 0
-		for id, version := range falseVersions {
+		for id, version := range drop {
 			if e := u.entries[id]; e.version == version {
 				e.version, e.snapshot, e.remove = 0, nil, true
 				removed++
@@ -109,10 +118,11 @@ func (t *tracker) mend(ctx context.Context, orders []contract.Order, falseVersio
 		}
 		for _, o := range orders {
 			e := u.entries[o.OrderID]
-			if e.remove {
+			if e.remove { // it is replaced, not removed
+				e.remove = false
 				removed--
 			}
-			if e.remove = false; o.Version >= e.version {
+			if o.Version >= e.version {
 				e.replace(o)
 				repaired++
 			}
@@ -124,19 +134,4 @@ func (t *tracker) mend(ctx context.Context, orders []contract.Order, falseVersio
 	}
 	tally.Repaired, tally.Removed = tally.Repaired+repaired, tally.Removed+removed
 	return nil
-}
-
-func (t *tracker) readRows(ctx context.Context, after, through string) (map[contract.OrderID]orderRow, error) {
-	rows, _ := t.db.Query(ctx, `
-		SELECT order_id, record, version, state, coalesce(customer_id, ''), coalesce(email, ''), coalesce(reference, '')
-		FROM orders WHERE order_id > $1 AND order_id <= $2`, after, through)
-	found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[orderRow])
-	if err != nil {
-		return nil, fmt.Errorf("read the read model: %w", err)
-	}
-	byID := make(map[contract.OrderID]orderRow, len(found))
-	for _, row := range found {
-		byID[contract.OrderID(row.ID)] = row
-	}
-	return byID, nil
 }

@@ -1,19 +1,21 @@
 package tracking
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"hash/crc32"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/millrace/millrace/pkg/codec"
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/pg"
 )
+
+// watchers tell waiting requests of an order's version, and of its timeline's last row.
+type watchers struct {
+	versions, timelines *pg.Watcher[contract.OrderID, int64]
+}
 
 // unit is what one transaction works on. This is the busiest consumer, so it
 // reads no snapshot back, and writes each table with one statement.
@@ -35,7 +37,7 @@ func (u *unit) need(id contract.OrderID) *entry {
 func (u *unit) needFor(orders ...contract.Order) {
 	for _, o := range orders {
 		if e := u.need(o.OrderID); !o.ErasedAt.IsZero() {
-			e.past = &past{}
+			e.stored = &storedOrder{}
 		}
 	}
 }
@@ -49,27 +51,31 @@ func (u *unit) Load(_ context.Context, tx *pg.Tx) error {
 	}
 	slices.Sort(locks)
 	tx.Queue(`SELECT count(pg_advisory_xact_lock(key)) FROM unnest($1::bigint[]) AS key`, locks)
-	tx.Queue(`SELECT order_id, version, false FROM orders WHERE order_id = ANY($1)
-		UNION ALL SELECT order_id, 0, true FROM erasures WHERE order_id = ANY($1)`, ids).Query(func(rows pgx.Rows) error {
-		var id string
-		var version int
-		var erased bool
-		_, err := pgx.ForEachRow(rows, []any{&id, &version, &erased}, func() error {
-			if e := u.entries[contract.OrderID(id)]; erased {
-				e.erased = true
-			} else {
-				e.version = version
-			}
-			return nil
-		})
-		return err
-	})
+	tx.Queue(`
+		SELECT order_id, version, false FROM orders WHERE order_id = ANY($1)
+		UNION ALL SELECT order_id, 0, true FROM erasures WHERE order_id = ANY($1)`, ids).Query(u.scanEntries)
 	for id, e := range u.entries {
-		if e.past != nil {
-			e.past.load(tx, id)
+		if e.stored != nil {
+			e.stored.load(tx, id)
 		}
 	}
 	return nil
+}
+
+func (u *unit) scanEntries(rows pgx.Rows) error {
+	var id string
+	var version int
+	var erased bool
+	_, err := pgx.ForEachRow(rows, []any{&id, &version, &erased}, func() error {
+		e := u.entries[contract.OrderID(id)]
+		if erased {
+			e.erased = true
+		} else {
+			e.version = version
+		}
+		return nil
+	})
+	return err
 }
 
 func (u *unit) Save(tx *pg.Tx) error {
@@ -100,68 +106,14 @@ func (u *unit) Save(tx *pg.Tx) error {
 	return nil
 }
 
-func jsonArray(values [][]byte) []byte {
-	return slices.Concat([]byte("["), bytes.Join(values, []byte(",")), []byte("]"))
-}
-
-// orderRow is a row of the orders table, with NULL as the empty string.
-type orderRow struct {
-	ID, Record                          string
-	Version                             int
-	State, CustomerID, Email, Reference string
-}
-
-func rowOf(o contract.Order) (orderRow, error) {
-	record, err := codec.Marshal(&o)
-	if err != nil {
-		return orderRow{}, fmt.Errorf("encode %s: %w", o.OrderID, err)
-	}
-	return orderRow{
-		ID: string(o.OrderID), Record: string(record), Version: o.Version,
-		State: string(o.State), CustomerID: o.CustomerID, Email: strings.ToLower(o.Email), Reference: o.Reference,
-	}, nil
-}
-
-func (u *unit) saveSnapshots(tx *pg.Tx, rows []orderRow) {
-	if len(rows) == 0 {
-		return
-	}
-	var records [][]byte
-	var ids, states, customers, emails, references []string
-	var versions []int
-	for _, r := range rows {
-		ids, records, versions = append(ids, r.ID), append(records, []byte(r.Record)), append(versions, r.Version)
-		states, customers = append(states, r.State), append(customers, r.CustomerID)
-		emails, references = append(emails, r.Email), append(references, r.Reference)
-	}
-	tx.Queue(`
-		INSERT INTO orders (order_id, record, version, state, customer_id, email, reference)
-		SELECT id, record, version, state, nullif(customer, ''), nullif(email, ''), nullif(reference, '')
-		FROM unnest($1::text[], $2::text[], $3::int[], $4::text[], $5::text[], $6::text[], $7::text[])
-			AS given (id, record, version, state, customer, email, reference)
-		ON CONFLICT (order_id) DO UPDATE SET record = excluded.record, version = excluded.version, state = excluded.state,
-			customer_id = excluded.customer_id, email = excluded.email, reference = excluded.reference`,
-		ids, records, versions, states, customers, emails, references)
-	tx.AfterCommit(func() {
-		for _, r := range rows {
-			u.watchers.versions.Publish(contract.OrderID(r.ID), int64(r.Version))
-		}
+// scanNumbers reads rows of an order's ID and a number.
+func scanNumbers(rows pgx.Rows) (map[contract.OrderID]int64, error) {
+	numbers := map[contract.OrderID]int64{}
+	var id string
+	var n int64
+	_, err := pgx.ForEachRow(rows, []any{&id, &n}, func() error {
+		numbers[contract.OrderID(id)] = n
+		return nil
 	})
-}
-
-func (u *unit) saveTimelines(tx *pg.Tx, ids []string, arrays [][]byte) {
-	if len(ids) == 0 {
-		return
-	}
-	var added map[contract.OrderID]int64
-	tx.Queue(`INSERT INTO timeline (order_id, envelopes) SELECT * FROM unnest($1::text[], $2::text[]) RETURNING order_id, seq`,
-		ids, arrays).Query(func(rows pgx.Rows) (err error) {
-		added, err = numbersByOrder(rows)
-		return err
-	})
-	tx.AfterCommit(func() {
-		for id, seq := range added {
-			u.watchers.timelines.Publish(id, seq)
-		}
-	})
+	return numbers, err
 }

@@ -2,15 +2,10 @@ package tracking
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
 	"time"
-
-	"github.com/millrace/millrace/pkg/api"
-	"github.com/millrace/millrace/pkg/codec"
-	"github.com/millrace/millrace/pkg/contract"
 )
 
 const (
@@ -23,10 +18,10 @@ const (
 
 func wantsStream(r *http.Request) bool { return strings.Contains(r.Header.Get("Accept"), eventStream) }
 
-// frames is server-sent events that are ready to write.
-type frames struct{ bytes.Buffer }
+// eventBuffer is server-sent events that are ready to write.
+type eventBuffer struct{ bytes.Buffer }
 
-func (f *frames) add(id string, data []byte) {
+func (f *eventBuffer) add(id string, data []byte) {
 	fmt.Fprintf(f, "id: %s\n", id)
 	// A reader ends a line at either character.
 	for line := range bytes.FieldsFuncSeq(data, func(r rune) bool { return r == '\n' || r == '\r' }) {
@@ -35,10 +30,14 @@ func (f *frames) add(id string, data []byte) {
 	f.WriteByte('\n')
 }
 
+// nextEvents adds what a reader has not had. Its mark is the version, or the
+// timeline's row, up to which the reader is then informed.
+type nextEvents func(*eventBuffer) (mark int64, err error)
+
 // stream sends server-sent events until the reader leaves or the service drains.
 // It calls next at once, and whenever changes passes the mark that next last
 // returned. An error just ends the stream: the reader reconnects and resumes.
-func (t *tracker) stream(w http.ResponseWriter, r *http.Request, changes <-chan int64, next func(*frames) (mark int64, err error)) {
+func (t *tracker) stream(w http.ResponseWriter, r *http.Request, changes <-chan int64, next nextEvents) {
 	w.Header().Set("Content-Type", eventStream)
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
@@ -47,7 +46,7 @@ func (t *tracker) stream(w http.ResponseWriter, r *http.Request, changes <-chan 
 	keepAlive := time.NewTicker(keepAliveEvery)
 	defer keepAlive.Stop()
 
-	var out frames
+	var out eventBuffer
 	out.WriteString("retry: 1000\n\n")
 	mark, err := next(&out)
 	for err == nil {
@@ -70,31 +69,4 @@ func (t *tracker) stream(w http.ResponseWriter, r *http.Request, changes <-chan 
 			return
 		}
 	}
-}
-
-// streamEvents returns an error only before it has begun to answer.
-func (t *tracker) streamEvents(w http.ResponseWriter, r *http.Request) error {
-	id := contract.OrderID(r.PathValue("id"))
-	place, ok := parseBookmark(cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("cursor")))
-	if !ok {
-		return api.Invalid("Last-Event-ID", "is not the id of an event in this stream")
-	}
-	if _, err := t.timelineOf(r.Context(), id); err != nil {
-		return err
-	}
-	changes, stop := t.watchers.timelines.Watch(id)
-	defer stop()
-	t.stream(w, r, changes, func(out *frames) (int64, error) {
-		rows, err := t.readTimeline(r.Context(), id)
-		for _, event := range rows.after(place) {
-			data, err := codec.Marshal(&event.Envelope)
-			if err != nil {
-				return 0, err
-			}
-			place = event.bookmark
-			out.add(place.String(), data)
-		}
-		return rows.last(), err
-	})
-	return nil
 }

@@ -18,23 +18,28 @@ type timelineRow struct {
 }
 
 // bookmark is a reader's place in a timeline: it has had every row up to done,
-// and the first few events of the stretch from there up to end.
+// and has taken so many events of the stretch from there up to end.
 //
 // A time would not do, as an event can arrive after a later one. Rows are only
 // ever added at the end, so a stretch sorts the same whenever it is read.
 type bookmark struct {
 	done, end int64
-	few       int
+	taken     int
 }
 
 const bookmarkFormat = "%d-%d-%d"
 
-func (b bookmark) String() string { return fmt.Sprintf(bookmarkFormat, b.done, b.end, b.few) }
+func (b bookmark) String() string { return fmt.Sprintf(bookmarkFormat, b.done, b.end, b.taken) }
 
 // parseBookmark takes the empty string for the beginning.
 func parseBookmark(text string) (b bookmark, ok bool) {
-	_, err := fmt.Sscanf(text, bookmarkFormat, &b.done, &b.end, &b.few)
-	return b, text == "" || (err == nil && b.String() == text && b.done >= 0 && b.end >= b.done && b.few >= 0)
+	if text == "" {
+		return bookmark{}, true
+	}
+	if _, err := fmt.Sscanf(text, bookmarkFormat, &b.done, &b.end, &b.taken); err != nil || b.String() != text {
+		return bookmark{}, false
+	}
+	return b, b.done >= 0 && b.end >= b.done && b.taken >= 0
 }
 
 // markedEvent is an event with the place of a reader who has just had it.
@@ -54,9 +59,10 @@ func (t timeline) last() int64 {
 // after lists the events that a reader has not had.
 func (t timeline) after(b bookmark) []markedEvent {
 	begun := t.stretch(b.done, b.end)
-	return append(begun[min(b.few, len(begun)):], t.stretch(b.end, t.last())...)
+	return append(begun[min(b.taken, len(begun)):], t.stretch(b.end, t.last())...)
 }
 
+// stretch sorts the events of the rows after done, up to end.
 func (t timeline) stretch(done, end int64) []markedEvent {
 	var envelopes []contract.Envelope
 	seen := map[[16]byte]bool{} // the inbox forgets sooner than a timeline does
@@ -70,7 +76,7 @@ func (t timeline) stretch(done, end int64) []markedEvent {
 	}
 	events := make([]markedEvent, len(envelopes))
 	for i, e := range causesFirst(envelopes) {
-		events[i] = markedEvent{e, bookmark{done: done, end: end, few: i + 1}}
+		events[i] = markedEvent{e, bookmark{done: done, end: end, taken: i + 1}}
 	}
 	return events
 }

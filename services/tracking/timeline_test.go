@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
@@ -16,14 +15,6 @@ import (
 func (r rig) events(t *testing.T, id contract.OrderID, page api.Page) api.EventList {
 	t.Helper()
 	return call(t, r, api.ListOrderEvents, api.ListOrderEventsRequest{OrderID: id, Page: page})
-}
-
-func (f feed) envelope(t *testing.T) (id string, e contract.Envelope) {
-	t.Helper()
-	id, data := f.next(t)
-	e, _, err := contract.Open([]byte(data))
-	require.NoError(t, err)
-	return id, e
 }
 
 // story is three envelopes of one order, oldest first.

@@ -13,7 +13,7 @@ type view struct {
 	Status status
 	// Notice tells why a cancel did not work.
 	Notice string
-	// Order is nil on a page that only apologises.
+	// Order is nil on a page that only tells of an error.
 	Order  *contract.Order
 	locale string
 }
@@ -22,7 +22,7 @@ func (c Config) viewOf(o contract.Order) view {
 	return view{Shop: c.ShopName, Status: statusOf(o), Order: &o, locale: c.Locale.String()}
 }
 
-func (c Config) apology(s status) view { return view{Shop: c.ShopName, Status: s} }
+func (c Config) errorView(s status) view { return view{Shop: c.ShopName, Status: s} }
 
 func (v view) Money(amount contract.Minor) string { return v.Order.Money(amount).Format(v.locale) }
 
@@ -54,7 +54,7 @@ type step struct {
 	Done, Current bool
 }
 
-// Steps is empty for an order that has left that way.
+// Steps is empty for an order that has left that way, as a cancelled one has.
 func (v view) Steps() []step {
 	done := map[contract.OrderState]int{
 		contract.StatePending: 1, contract.StateStockHeld: 1, contract.StateConfirmed: 2,

@@ -1,9 +1,13 @@
 package notification
 
 import (
+	"bytes"
+	"fmt"
+
 	"github.com/jackc/pgx/v5"
 
 	"github.com/millrace/millrace/pkg/api"
+	"github.com/millrace/millrace/pkg/bus"
 	"github.com/millrace/millrace/pkg/codec"
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/pg"
@@ -19,8 +23,8 @@ type erasures struct {
 	// asked are the orders that this transaction erases.
 	asked  []string
 	erased map[contract.OrderID]bool
-	// past is their webhook deliveries.
-	past []storedEvent
+	// webhooks are the deliveries that are stored for the asked orders.
+	webhooks []storedEvent
 }
 
 type storedEvent struct {
@@ -31,15 +35,24 @@ type storedEvent struct {
 
 func (e *erasures) covers(order contract.OrderID) bool { return e.erased[order] }
 
+// storable is an event's envelope as it may be kept.
+func (e *erasures) storable(event bus.Delivery) ([]byte, error) {
+	if e.covers(event.OrderID) {
+		return redact(event.Raw)
+	}
+	return bytes.TrimSpace(event.Raw), nil
+}
+
 func (e *erasures) load(tx *pg.Tx, orders []string) {
 	if len(e.asked) == 0 {
 		tx.Queue(`SELECT pg_advisory_xact_lock_shared($1)`, int64(erasureLock))
 	} else {
 		tx.Queue(`SELECT pg_advisory_xact_lock($1)`, int64(erasureLock))
 		tx.Queue(`INSERT INTO erasures SELECT unnest($1::text[]) ON CONFLICT DO NOTHING`, e.asked)
-		tx.Queue(`SELECT destination, delivery_id, envelope FROM deliveries WHERE order_id = ANY($1) AND destination <> $2`,
+		tx.Queue(`
+			SELECT destination, delivery_id, envelope FROM deliveries WHERE order_id = ANY($1) AND destination <> $2`,
 			e.asked, byMail).Query(func(rows pgx.Rows) (err error) {
-			e.past, err = pgx.CollectRows(rows, pgx.RowToStructByPos[storedEvent])
+			e.webhooks, err = pgx.CollectRows(rows, pgx.RowToStructByPos[storedEvent])
 			return err
 		})
 	}
@@ -61,12 +74,13 @@ func (e *erasures) save(tx *pg.Tx) error {
 		return nil
 	}
 	tx.Queue(`DELETE FROM deliveries WHERE order_id = ANY($1) AND destination = $2`, e.asked, byMail)
-	for _, stored := range e.past {
+	for _, stored := range e.webhooks {
 		envelope, err := redact(stored.Envelope)
 		if err != nil {
 			return err
 		}
-		tx.Queue(`UPDATE deliveries SET envelope = $3 WHERE destination = $1 AND delivery_id = $2`, stored.Destination, stored.ID, envelope)
+		tx.Queue(`UPDATE deliveries SET envelope = $3 WHERE destination = $1 AND delivery_id = $2`,
+			stored.Destination, stored.ID, envelope)
 	}
 	return nil
 }
@@ -77,7 +91,7 @@ func redact(raw []byte) ([]byte, error) {
 		envelope, err = envelope.Redacted()
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("redact an event: %w", err)
 	}
 	return codec.Marshal(&envelope)
 }

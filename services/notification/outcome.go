@@ -4,13 +4,23 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
 )
 
+// outcome is how a courier's turn with a delivery ended.
+type outcome struct {
+	delivery
+	state api.DeliveryState
+	pause time.Duration
+	// attempt is nil if none was made.
+	attempt *api.DeliveryAttempt
+}
+
 // settle records the attempts that have ended. While the database is away they
-// stay in hand, so a mail that has gone is not sent again.
+// stay claimed, so a mail that has gone is not sent again.
 func (c *courier) settle(ctx context.Context) error {
 	for len(c.ended) > 0 {
 		c.unrecorded = append(c.unrecorded, <-c.ended)
@@ -23,7 +33,7 @@ func (c *courier) settle(ctx context.Context) error {
 	}
 	failed := false
 	for _, o := range c.unrecorded {
-		delete(c.inHand, string(o.ID))
+		delete(c.claimed, string(o.ID))
 		if o.attempt != nil {
 			failed = failed || o.state != api.DeliveryDelivered
 			c.report(o)
@@ -31,14 +41,14 @@ func (c *courier) settle(ctx context.Context) error {
 	}
 	c.unrecorded = nil
 
-	// Only a fresh failure ends the wait of the rest. Age alone would throw away
-	// a backlog that built up while this service was the one that was down.
+	// Overdue deliveries are given up only when the destination has just failed.
+	// Age alone would throw away a backlog that built up while this service was down.
 	if !failed || !c.client.Tripped() {
 		return nil
 	}
 	orders, err := c.queue.expire(ctx)
 	for _, order := range orders {
-		c.reportGivenUp(order, "the destination was still failing when the retries ran out")
+		c.reportGivenUp(order, expiredReason)
 	}
 	return err
 }

@@ -8,12 +8,12 @@ import (
 	"github.com/millrace/millrace/pkg/pg"
 )
 
-func (p *past) load(tx *pg.Tx, id contract.OrderID) {
+func (s *storedOrder) load(tx *pg.Tx, id contract.OrderID) {
 	tx.Queue(`SELECT (SELECT record FROM orders WHERE order_id = $1)`, id).QueryRow(func(row pgx.Row) error {
-		return row.Scan(&p.record)
+		return row.Scan(&s.record)
 	})
 	tx.Queue(selectTimeline, id).Query(func(rows pgx.Rows) (err error) {
-		p.rows, err = pgx.CollectRows(rows, scanTimelineRow)
+		s.rows, err = pgx.CollectRows(rows, scanTimelineRow)
 		return err
 	})
 }
@@ -22,7 +22,7 @@ func (p *past) load(tx *pg.Tx, id contract.OrderID) {
 // order and, if the erasure is this transaction's, out of what is stored.
 func (e *entry) redact(tx *pg.Tx, id contract.OrderID) error {
 	if e.erasing {
-		if err := e.redactPast(tx, id); err != nil {
+		if err := e.redactStored(tx, id); err != nil {
 			return err
 		}
 	}
@@ -41,17 +41,17 @@ func (e *entry) redact(tx *pg.Tx, id contract.OrderID) error {
 	return nil
 }
 
-func (e *entry) redactPast(tx *pg.Tx, id contract.OrderID) (err error) {
+func (e *entry) redactStored(tx *pg.Tx, id contract.OrderID) (err error) {
 	tx.Queue(`INSERT INTO erasures VALUES ($1) ON CONFLICT DO NOTHING`, id)
 	if e.snapshot == nil {
-		var stored contract.Order
-		if codec.Unmarshal(e.past.record, &stored) == nil && stored.OrderID == id {
-			e.snapshot = &stored
+		var o contract.Order
+		if codec.Unmarshal(e.stored.record, &o) == nil && o.OrderID == id {
+			e.snapshot = &o
 		} else {
 			e.remove = true // what cannot be read cannot be redacted
 		}
 	}
-	for _, row := range e.past.rows {
+	for _, row := range e.stored.rows {
 		redacted := make([][]byte, len(row.envelopes))
 		for i, envelope := range row.envelopes {
 			if redacted[i], err = encodeRedacted(envelope); err != nil {

@@ -26,18 +26,9 @@ type queue struct {
 	retryFor time.Duration
 }
 
-// outcome is how a courier's turn with a delivery ended.
-type outcome struct {
-	delivery
-	state api.DeliveryState
-	pause time.Duration
-	// attempt is nil if none was made.
-	attempt *api.DeliveryAttempt
-}
-
 // claim leases the deliveries that have been due longest. It passes over those
-// in hand, whose leases may have lapsed while the database was away.
-func (q queue) claim(ctx context.Context, limit int, inHand []string) ([]delivery, error) {
+// that the courier has already, whose leases may have lapsed while the database was away.
+func (q queue) claim(ctx context.Context, limit int, claimed []string) ([]delivery, error) {
 	rows, _ := q.db.Query(ctx, `
 		UPDATE deliveries SET courier = $2, due_at = now() + $3
 		WHERE destination = $1 AND delivery_id = ANY(ARRAY(
@@ -45,18 +36,19 @@ func (q queue) claim(ctx context.Context, limit int, inHand []string) ([]deliver
 			WHERE destination = $1 AND due_at <= now() AND delivery_id <> ALL(coalesce($4::text[], '{}'))
 			ORDER BY due_at LIMIT $5 FOR UPDATE SKIP LOCKED))
 		RETURNING delivery_id, order_id, occasion, envelope, failures, queued_at + $6 < now()`,
-		q.to, q.courier, leaseTime, inHand, limit, q.retryFor)
-	claimed, err := pgx.CollectRows(rows, pgx.RowToStructByPos[delivery])
+		q.to, q.courier, leaseTime, claimed, limit, q.retryFor)
+	due, err := pgx.CollectRows(rows, pgx.RowToStructByPos[delivery])
 	if err != nil {
 		return nil, fmt.Errorf("claim deliveries: %w", err)
 	}
-	return claimed, nil
+	return due, nil
 }
 
 // renew extends the leases of attempts that are still under way.
-func (q queue) renew(ctx context.Context, inHand []string) error {
-	_, err := q.db.Exec(ctx, `UPDATE deliveries SET due_at = now() + $3 WHERE destination = $1 AND courier = $2 AND delivery_id = ANY($4)`,
-		q.to, q.courier, leaseTime, inHand)
+func (q queue) renew(ctx context.Context, claimed []string) error {
+	_, err := q.db.Exec(ctx, `
+		UPDATE deliveries SET due_at = now() + $3 WHERE destination = $1 AND courier = $2 AND delivery_id = ANY($4)`,
+		q.to, q.courier, leaseTime, claimed)
 	if err != nil {
 		return fmt.Errorf("renew leases: %w", err)
 	}
@@ -64,7 +56,8 @@ func (q queue) renew(ctx context.Context, inHand []string) error {
 }
 
 // record saves outcomes in one transaction. A courier that has lost its lease
-// may still report a success, which spares the destination a repeat.
+// may still report a success, which spares the destination a repeat. The log
+// keeps a delivery's last 50 attempts.
 func (q queue) record(ctx context.Context, outcomes []outcome) error {
 	batch := &pgx.Batch{}
 	for _, o := range outcomes {
@@ -87,17 +80,19 @@ func (q queue) record(ctx context.Context, outcomes []outcome) error {
 	return nil
 }
 
+const expiredReason = "the destination was still failing when the retries ran out"
+
 // expire fails the deliveries whose time has run out behind an open breaker,
 // where they might never get an attempt of their own. It returns their orders.
 func (q queue) expire(ctx context.Context) ([]contract.OrderID, error) {
 	orders, err := pg.Values[contract.OrderID](ctx, q.db, `
 		UPDATE deliveries SET state = 'FAILED', courier = NULL, due_at = NULL, finished_at = now(),
 			attempts = jsonb_path_query_array(attempts || jsonb_build_object('at', now(), 'duration_ms', 0,
-				'error', 'not tried: the destination was still failing when the retries ran out'), '$[last - 49 to last]')
+				'error', 'not tried: ' || $3::text), '$[last - 49 to last]')
 		WHERE destination = $1 AND delivery_id = ANY(ARRAY(
 			SELECT delivery_id FROM deliveries WHERE destination = $1 AND due_at <= now() AND queued_at + $2 < now()
 			ORDER BY due_at LIMIT 20000 FOR UPDATE SKIP LOCKED))
-		RETURNING order_id`, q.to, q.retryFor)
+		RETURNING order_id`, q.to, q.retryFor, expiredReason)
 	if err != nil {
 		return nil, fmt.Errorf("expire deliveries: %w", err)
 	}

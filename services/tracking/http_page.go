@@ -15,12 +15,12 @@ import (
 // shows it, or streams its changes, and POST cancels the order.
 const pagePattern = api.TrackingPagePrefix + "{id}/{secret}"
 
-func (t *tracker) servePage(mux *http.ServeMux) {
-	mux.Handle("GET "+pagePattern, t.withOrder(t.showPage))
-	mux.Handle("POST "+pagePattern, t.withOrder(t.cancel))
-	mux.HandleFunc(api.TrackingPagePrefix, func(w http.ResponseWriter, _ *http.Request) {
-		t.render(w, http.StatusNotFound, t.apology(noSuchOrder))
-	})
+func (t *tracker) showNoOrder(w http.ResponseWriter, _ *http.Request) {
+	t.render(w, http.StatusNotFound, t.errorView(noSuchOrder))
+}
+
+func hasSecret(o contract.Order, secret string) bool {
+	return subtle.ConstantTimeCompare([]byte(path.Base(o.TrackingURL)), []byte(secret)) == 1
 }
 
 // withOrder answers a wrong secret exactly as it does an unknown order.
@@ -29,9 +29,9 @@ func (t *tracker) withOrder(next func(http.ResponseWriter, *http.Request, contra
 		o, err := t.lookUp(r.Context(), contract.OrderID(r.PathValue("id")))
 		switch {
 		case err != nil && api.StatusOf(err) != http.StatusNotFound:
-			t.render(w, http.StatusServiceUnavailable, t.apology(unavailable))
-		case err != nil, subtle.ConstantTimeCompare([]byte(path.Base(o.TrackingURL)), []byte(r.PathValue("secret"))) != 1:
-			t.render(w, http.StatusNotFound, t.apology(noSuchOrder))
+			t.render(w, http.StatusServiceUnavailable, t.errorView(unavailable))
+		case err != nil, !hasSecret(o, r.PathValue("secret")):
+			t.showNoOrder(w, r)
 		default:
 			next(w, r, o)
 		}
@@ -46,7 +46,7 @@ func (t *tracker) showPage(w http.ResponseWriter, r *http.Request, o contract.Or
 	versions, stop := t.watchers.versions.Watch(o.OrderID)
 	defer stop()
 	// Each event is the page's whole content, so a reader who was away misses nothing.
-	t.stream(w, r, versions, func(out *frames) (int64, error) {
+	t.stream(w, r, versions, func(out *eventBuffer) (int64, error) {
 		latest, err := t.lookUp(r.Context(), o.OrderID)
 		if err != nil {
 			return 0, err
@@ -74,7 +74,7 @@ func (t *tracker) cancel(w http.ResponseWriter, r *http.Request, o contract.Orde
 }
 
 func (t *tracker) cancelAsCustomer(ctx context.Context, id contract.OrderID) error {
-	customer := t.source
+	customer := t.orderService
 	customer.Caller = "customer"
 	o, err := api.CancelOrder.Call(ctx, customer, api.OrderRequest{OrderID: id})
 	if err == nil {
