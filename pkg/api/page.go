@@ -21,6 +21,19 @@ func Paginate[Row any](rows []Row, limit int, cursor func(Row) string) ([]Row, M
 	return rows[:limit], More{NextCursor: cursor(rows[limit-1])}
 }
 
+// EachPage is Paginate's other side. It calls read for one page after another, each
+// as large as the API allows, until read returns an error or no cursor.
+func EachPage(read func(Page) (More, error)) error {
+	page := Page{Limit: 1000}
+	for {
+		more, err := read(page)
+		if err != nil || more.NextCursor == "" {
+			return err
+		}
+		page.Cursor = more.NextCursor
+	}
+}
+
 // BadCursor refuses a cursor that did not come from the list.
 func BadCursor() *Problem { return Invalid("cursor", "is not a next_cursor of this list") }
 

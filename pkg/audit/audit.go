@@ -3,9 +3,9 @@
 //
 // The services have no common snapshot, and orders keep moving while they are
 // read. Two things keep that from raising a false alarm. The rules (rules.go)
-// ask of an order only what the answers it has already had imply. And what
-// they find is only a suspicion until it is found again (confirm.go), while
-// the order is seen to stand still.
+// allow for every command that an order is still waiting on. And what they find
+// is only a suspicion, until it is found again while the order stands still
+// (confirm.go).
 package audit
 
 import (
@@ -33,7 +33,7 @@ type Report struct {
 // means that something could not be read, and says nothing about breaches.
 func Run(ctx context.Context, client api.Client) (Report, error) {
 	from := source{client}
-	all, err := from.everything(ctx)
+	all, err := from.readAll(ctx)
 	if err != nil {
 		return Report{}, err
 	}
@@ -46,7 +46,7 @@ func Run(ctx context.Context, client api.Client) (Report, error) {
 			suspects[id] = f
 		}
 	}
-	if report.Breaches, err = confirm(ctx, suspects, from.again); err != nil {
+	if report.Breaches, err = confirm(ctx, suspects, from.readAgain); err != nil {
 		return Report{}, err
 	}
 	ofStock, err := from.stockBreaches(ctx)

@@ -53,13 +53,13 @@ const (
 	ReadModelBehind  Kind = "read_model_behind"
 )
 
-// passing reports whether news that is still on its way can look like this
+// mayBeLag reports whether a message that is still on its way can look like this
 // breach, though the order waits for nothing.
-func (k Kind) passing() bool { return k == ReadModelBehind || k == RefundsDiffer }
+func (k Kind) mayBeLag() bool { return k == ReadModelBehind || k == RefundsDiffer }
 
 // findings collects the breaches of one order or SKU.
 type findings []Breach
 
-func (f *findings) add(kind Kind, format string, args ...any) {
-	*f = append(*f, Breach{Kind: kind, Detail: fmt.Sprintf(format, args...)})
+func (found *findings) add(kind Kind, format string, args ...any) {
+	*found = append(*found, Breach{Kind: kind, Detail: fmt.Sprintf(format, args...)})
 }

@@ -64,13 +64,15 @@ func TestOnlyAnOrderThatStandsStillIsAccused(t *testing.T) {
 		},
 	})
 	require.Len(t, breaches, 1)
-	assert.Equal(t, "ord_still: unpaid: it is COMPLETED, yet the provider has captured none of its €1.00", breaches[0].String())
+	assert.Equal(t, "ord_still: unpaid: it is COMPLETED, yet the provider has captured none of its €1.00",
+		breaches[0].String())
 }
 
 func TestTheReadModelHasAsLongAsItIsSeenToBeCatchingUp(t *testing.T) {
 	t.Parallel()
 	breaches := watch(t, map[contract.OrderID]func(time.Duration) *facts{
-		"ord_1": behindFor(patience / 2), "ord_2": behindFor(patience), "ord_3": behindFor(3 * patience / 2), "ord_never": behindFor(time.Hour),
+		"ord_1": behindFor(patience / 2), "ord_2": behindFor(patience),
+		"ord_3": behindFor(3 * patience / 2), "ord_never": behindFor(time.Hour),
 	})
 	require.Len(t, breaches, 1)
 	assert.EqualValues(t, "ord_never", breaches[0].OrderID)

@@ -19,7 +19,7 @@ type facts struct {
 	fulfilment  api.FulfilmentState
 	intents     []intent
 	view        snapshot
-	// paymentBusy is whether the payment service has a call to make. Only suspects are asked after.
+	// paymentBusy is whether the payment service has a call to make. It is read only for suspects.
 	paymentBusy bool
 }
 
@@ -64,14 +64,15 @@ func (o order) awaits(command contract.Message) bool {
 }
 
 func (o order) shipped() bool {
-	return o.state == contract.StateShipped || o.state == contract.StateCompleted || o.state == contract.StatePaymentFailed
+	return o.state == contract.StateShipped || o.state == contract.StateCompleted ||
+		o.state == contract.StatePaymentFailed
 }
 
 func (o order) money(amount contract.Minor) contract.Money {
 	return contract.Money{Minor: amount, Currency: o.total.Currency}
 }
 
-// sameAs looks past the version, which an answer that changes nothing visible leaves alone.
+// sameAs compares more than the version, since an answer can end a wait without raising it.
 func (o order) sameAs(other order) bool {
 	return o.snapshot == other.snapshot && o.stuck == other.stuck && slices.Equal(o.awaiting, other.awaiting)
 }
@@ -79,9 +80,11 @@ func (o order) sameAs(other order) bool {
 func orderOf(record api.OrderRecord) order {
 	o := record.Order
 	return order{
-		snapshot: snapshotOf(o), state: o.State, payment: o.Payment.State, awaiting: record.Awaiting, stuck: o.Stuck != nil,
+		snapshot: snapshotOf(o), state: o.State, payment: o.Payment.State,
+		awaiting: record.Awaiting, stuck: o.Stuck != nil,
 		basket: basketOf(o.Items()), total: o.Total(), createdAt: o.CreatedAt, updatedAt: o.UpdatedAt,
-		refunded: o.Payment.RefundedMinor, refunding: o.Payment.CapturedMinor - o.Payment.RefundedMinor - o.Refundable(),
+		refunded:  o.Payment.RefundedMinor,
+		refunding: o.Payment.CapturedMinor - o.Payment.RefundedMinor - o.Refundable(),
 	}
 }
 
@@ -105,13 +108,16 @@ func reservationOf(r api.Reservation) reservation {
 // basketOf is a sum, so it is the same however the units are spread over lines.
 func basketOf(items []contract.Item) (sum digest) {
 	for _, item := range items {
-		sum += digest(maphash.Comparable(seed, item.SKU.Key())|1) * digest(item.Qty) //nolint:gosec // wrapping is meant
+		sum += digest(maphash.Comparable(seed, item.SKU.Key())|1) * digest(item.Qty) // it may wrap around
 	}
 	return sum
 }
 
 func intentOf(i api.ProviderIntent) intent {
-	return intent{id: i.IntentID, currency: i.Currency, held: i.HeldMinor, captured: i.CapturedMinor, refunded: i.RefundedMinor}
+	return intent{
+		id: i.IntentID, currency: i.Currency,
+		held: i.HeldMinor, captured: i.CapturedMinor, refunded: i.RefundedMinor,
+	}
 }
 
 func (i intent) money(amount contract.Minor) contract.Money {

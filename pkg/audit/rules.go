@@ -30,21 +30,21 @@ func judge(f *facts, now time.Time) []Breach {
 }
 
 // judgeLeftovers finds an order that was accepted and has been lost.
-func (f *findings) judgeLeftovers(is *facts) {
+func (found *findings) judgeLeftovers(f *facts) {
 	const lost = "the order service has no such order, yet "
-	if is.reservation.holdsGoods() {
-		f.add(OrderMissing, lost+"its reservation is %s", is.reservation.state)
+	if f.reservation.holdsGoods() {
+		found.add(OrderMissing, lost+"its reservation is %s", f.reservation.state)
 	}
-	if is.fulfilment != "" && is.fulfilment != api.FulfilmentCancelled {
-		f.add(OrderMissing, lost+"its fulfilment is %s", is.fulfilment)
+	if f.fulfilment != "" && f.fulfilment != api.FulfilmentCancelled {
+		found.add(OrderMissing, lost+"its fulfilment is %s", f.fulfilment)
 	}
-	for _, i := range is.intents {
+	for _, i := range f.intents {
 		if kept := i.held + i.captured - i.refunded; kept > 0 {
-			f.add(OrderMissing, lost+"the provider has %s for it on %s", i.money(kept), i.id)
+			found.add(OrderMissing, lost+"the provider has %s for it on %s", i.money(kept), i.id)
 		}
 	}
-	if is.view.version > 0 {
-		f.add(OrderMissing, lost+"the read model shows it")
+	if f.view.version > 0 {
+		found.add(OrderMissing, lost+"the read model shows it")
 	}
 }
 
@@ -54,46 +54,47 @@ func (r reservation) live() bool {
 
 func (r reservation) holdsGoods() bool { return r.live() || r.state == api.ReservationShipped }
 
-func (f *findings) judgeReservation(is *facts) {
-	o, r := is.order, is.reservation
+func (found *findings) judgeReservation(f *facts) {
+	o, r := f.order, f.reservation
 	state := cmp.Or(r.state, "missing")
 	sold := r.state == api.ReservationCommitted || r.state == api.ReservationShipped
 	switch {
 	case o.state.Abandoned() && r.live() && !o.awaits(contract.ReleaseStock{}):
-		f.add(StockHeld, "it is %s, yet its reservation is %s", o.state, state)
+		found.add(StockHeld, "it is %s, yet its reservation is %s", o.state, state)
 	case o.shipped() && (!sold || r.live() && !o.awaits(contract.ShipStock{})):
-		f.add(WrongReservation, "it has shipped, yet its reservation is %s", state)
-	case o.awaits(contract.RequestFulfilment{}) && !sold && is.fulfilment != api.FulfilmentCancelled:
-		f.add(WrongReservation, "the warehouse was asked to ship it, yet its reservation is %s", state)
-	case r.state == api.ReservationShipped && is.fulfilment != api.FulfilmentShipped:
-		f.add(WrongReservation, "its units have left the shelf, yet the warehouse has not shipped it")
+		found.add(WrongReservation, "it has shipped, yet its reservation is %s", state)
+	case o.awaits(contract.RequestFulfilment{}) && !sold && f.fulfilment != api.FulfilmentCancelled:
+		found.add(WrongReservation, "the warehouse was asked to ship it, yet its reservation is %s", state)
+	case r.state == api.ReservationShipped && f.fulfilment != api.FulfilmentShipped:
+		found.add(WrongReservation, "its units have left the shelf, yet the warehouse has not shipped it")
 	}
 	if r.holdsGoods() && r.basket != o.basket {
-		f.add(WrongReservation, "its reservation is not for the SKUs and quantities that were ordered")
+		found.add(WrongReservation, "its reservation is not for the SKUs and quantities that were ordered")
 	}
 	if r.overRestocked {
-		f.add(WrongReservation, "more was put back on the shelf than had shipped")
+		found.add(WrongReservation, "more was put back on the shelf than had shipped")
 	}
 }
 
-func (f *findings) judgeFulfilment(is *facts) {
-	switch o := is.order; {
-	case o.state.Abandoned() && is.fulfilment != "" && is.fulfilment != api.FulfilmentCancelled,
-		o.shipped() && is.fulfilment != api.FulfilmentShipped:
-		f.add(FulfilmentDiffers, "it is %s, yet its fulfilment is %s", o.state, cmp.Or(is.fulfilment, "missing"))
+func (found *findings) judgeFulfilment(f *facts) {
+	switch o := f.order; {
+	case o.state.Abandoned() && f.fulfilment != "" && f.fulfilment != api.FulfilmentCancelled,
+		o.shipped() && f.fulfilment != api.FulfilmentShipped:
+		found.add(FulfilmentDiffers, "it is %s, yet its fulfilment is %s", o.state, cmp.Or(f.fulfilment, "missing"))
 	}
 }
 
-func (f *findings) judgeVisibility(is *facts, now time.Time) {
-	switch o := is.order; {
+func (found *findings) judgeVisibility(f *facts, now time.Time) {
+	switch o := f.order; {
 	case o.stuck:
-		if !is.listedStuck {
-			f.add(SilentlyStuck, "it is stuck, yet the list of stuck orders leaves it out")
+		if !f.listedStuck {
+			found.add(SilentlyStuck, "it is stuck, yet the list of stuck orders leaves it out")
 		}
 	case o.state == contract.StatePaymentFailed, !o.state.Finished() && len(o.awaiting) == 0:
-		f.add(SilentlyStuck, "it is %s, which nothing will change, and is not listed as stuck", o.state)
+		found.add(SilentlyStuck, "it is %s, which nothing will change, and is not listed as stuck", o.state)
 	case slices.ContainsFunc(o.awaiting, o.waitsOnService) && now.Sub(o.updatedAt) > longestSilence:
-		f.add(SilentlyStuck, "it has stood %s for over a day, waiting for a service, and is not listed as stuck", o.state)
+		found.add(SilentlyStuck, "it has stood %s for over a day, waiting for a service, and is not listed as stuck",
+			o.state)
 	}
 }
 
@@ -107,18 +108,18 @@ func (o order) waitsOnService(command contract.Type) bool {
 	return true
 }
 
-func (f *findings) judgeReadModel(is *facts, now time.Time) {
-	o, view := is.order, is.view
+func (found *findings) judgeReadModel(f *facts, now time.Time) {
+	o, view := f.order, f.view
 	atRest := len(o.awaiting) == 0 || now.Sub(o.updatedAt) > time.Hour
 	switch {
 	case view.version == o.version && view.content != o.content:
-		f.add(ReadModelDiffers, "the read model's version %d is not the order service's", view.version)
-	case !atRest:
+		found.add(ReadModelDiffers, "the read model's version %d is not the order service's", view.version)
+	case !atRest: // the read model may still be on either side of it
 	case view.version > o.version:
-		f.add(ReadModelDiffers, "the read model has version %d, and the order service only %d", view.version, o.version)
+		found.add(ReadModelDiffers, "the read model has version %d, and the order service only %d", view.version, o.version)
 	case view.version == 0:
-		f.add(ReadModelBehind, "the read model does not have it")
+		found.add(ReadModelBehind, "the read model does not have it")
 	case view.version < o.version:
-		f.add(ReadModelBehind, "the read model has version %d of %d", view.version, o.version)
+		found.add(ReadModelBehind, "the read model has version %d of %d", view.version, o.version)
 	}
 }

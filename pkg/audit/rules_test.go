@@ -98,11 +98,14 @@ func TestEachKindOfBreachIsNamed(t *testing.T) {
 		"waiting for nothing":         {confirmed, func(f *facts) { f.await() }, SilentlyStuck},
 		"failed and not stuck":        {paymentFailed, func(f *facts) { f.order.stuck = false }, SilentlyStuck},
 		"stuck and not listed":        {paymentFailed, func(f *facts) { f.listedStuck = false }, SilentlyStuck},
-		"unanswered for days":         {confirmed, func(f *facts) { f.await("CommitStock"); f.order.updatedAt = noon.AddDate(0, 0, -2) }, SilentlyStuck},
-		"shown otherwise":             {confirmed, func(f *facts) { f.view.content++ }, ReadModelDiffers},
-		"shown from the future":       {completed, func(f *facts) { f.view.version++ }, ReadModelDiffers},
-		"shown as it was":             {completed, func(f *facts) { f.view.version-- }, ReadModelBehind},
-		"not shown":                   {completed, func(f *facts) { f.view = snapshot{} }, ReadModelBehind},
+		"unanswered for days": {confirmed, func(f *facts) {
+			f.await("CommitStock")
+			f.order.updatedAt = noon.AddDate(0, 0, -2)
+		}, SilentlyStuck},
+		"shown otherwise":       {confirmed, func(f *facts) { f.view.content++ }, ReadModelDiffers},
+		"shown from the future": {completed, func(f *facts) { f.view.version++ }, ReadModelDiffers},
+		"shown as it was":       {completed, func(f *facts) { f.view.version-- }, ReadModelBehind},
+		"not shown":             {completed, func(f *facts) { f.view = snapshot{} }, ReadModelBehind},
 	} {
 		f := c.sound()
 		assert.Empty(t, judge(f, noon), "%s, before it is spoiled", name)

@@ -12,14 +12,13 @@ import (
 	"github.com/millrace/millrace/pkg/api"
 )
 
-// pageSize is the most that the API gives.
-const pageSize = 1000
-
 // source is the system under audit.
 type source struct{ client api.Client }
 
 // call waits out a service that is busy or restarting, for about half a minute.
-func call[Request, Answer any](ctx context.Context, s source, e api.Endpoint[Request, Answer], req Request) (Answer, error) {
+func call[Request, Answer any](
+	ctx context.Context, s source, e api.Endpoint[Request, Answer], req Request,
+) (Answer, error) {
 	patiently := retrypolicy.NewBuilder[Answer]().
 		HandleIf(func(_ Answer, err error) bool {
 			return api.StatusOf(err) == http.StatusServiceUnavailable || api.StatusOf(err) == http.StatusTooManyRequests
@@ -30,16 +29,6 @@ func call[Request, Answer any](ctx context.Context, s source, e api.Endpoint[Req
 		err = fmt.Errorf("%s %s: %w", e.Method, e.Path, err)
 	}
 	return answer, err
-}
-
-// walk reads a list's pages until read returns no cursor.
-func walk(read func(api.Page) (api.More, error)) error {
-	for page := (api.Page{Limit: pageSize}); ; {
-		more, err := read(page)
-		if page.Cursor = more.NextCursor; err != nil || page.Cursor == "" {
-			return err
-		}
-	}
 }
 
 func unlessNotFound(err error) error {

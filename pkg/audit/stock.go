@@ -50,7 +50,7 @@ func (s source) stockBreaches(ctx context.Context) (breaches []Breach, _ error) 
 
 // writtenDown sums what counts and adjustments have taken off, reading back until that is enough.
 func (s source) writtenDown(ctx context.Context, sku contract.SKU, enough int64) (units int64, _ error) {
-	err := walk(func(page api.Page) (api.More, error) {
+	err := api.EachPage(func(page api.Page) (api.More, error) {
 		list, err := call(ctx, s, api.ListStockMovements, api.ListStockMovementsRequest{SKU: sku, Page: page})
 		for _, m := range list.Movements {
 			if m.Delta < 0 && m.Kind != api.MovementShipment {

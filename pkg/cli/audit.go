@@ -14,9 +14,9 @@ func auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "audit", GroupID: groupOperate, Args: cobra.NoArgs,
 		Short: "Check that orders, stock, shipments and money agree",
-		Long: `Holds every order against its reservation, its fulfilment, the read model and
-the card provider's own records, and each SKU against its reservations. It names
-whatever is in breach, and then exits with status 1.
+		Long: `Compare every order with its reservation, its fulfilment, the read model and the
+card provider's own records, and each SKU with its reservations. If any disagree,
+name them and exit with status 1.
 
 It changes nothing, needs an operator's key, and may run while orders are flowing.`,
 		Example: "  millrace audit\n  millrace audit --json",
@@ -41,7 +41,8 @@ It changes nothing, needs an operator's key, and may run while orders are flowin
 
 func printAudit(out io.Writer, report audit.Report) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Orders checked: %d (%d in flight, %d listed as stuck).\n", report.Orders, report.InFlight, report.Stuck)
+	fmt.Fprintf(&text, "Orders checked: %d (%d in flight, %d listed as stuck).\n",
+		report.Orders, report.InFlight, report.Stuck)
 	for _, breach := range report.Breaches {
 		fmt.Fprintln(&text, breach)
 	}

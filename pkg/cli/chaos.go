@@ -14,16 +14,17 @@ func chaosCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "chaos", GroupID: groupLab, Args: cobra.NoArgs,
 		Short: "Break a throw-away stack at random under load, then check the promises",
-		Long: `Starts a stack of its own and sends it orders, cancels, declines and refunds from
-clients that retry. Meanwhile it kills services, crashes and freezes PostgreSQL and
-RabbitMQ, cuts and delays their connections, and makes the provider lie. It then lets
-the system settle, holds it to the clients' own record and the provider's ledger,
-and exits 1 on a breach.`,
+		Long: `Start a stack of its own, and send it orders, cancels, declines and refunds from
+clients that retry. Meanwhile kill services, crash and freeze PostgreSQL and
+RabbitMQ, cut and delay their connections, and make the card provider lie.
+
+Once the system has settled, compare it with the clients' own record and the
+provider's ledger. Exit with status 1 if a promise was broken.`,
 		Example: "  millrace chaos\n  millrace chaos --seed 3 --orders 10000 --faults 50 --json",
 	}
 	var options chaos.Options
 	flags := cmd.Flags()
-	flags.Uint64Var(&options.Seed, "seed", 1, "fixes the orders and the faults")
+	flags.Uint64Var(&options.Seed, "seed", 1, "the same seed gives the same orders and faults")
 	flags.IntVar(&options.Orders, "orders", 2000, "how many orders to place")
 	flags.IntVar(&options.Faults, "faults", 25, "how many faults to cause; the first 12 are one of each kind")
 	asJSON := flags.Bool("json", false, "report as JSON")
@@ -35,21 +36,10 @@ and exits 1 on a breach.`,
 		if options.Faults < 0 || options.Faults > chaos.MostFaults {
 			return fmt.Errorf("--faults must be from 0 to %d", chaos.MostFaults)
 		}
-		// One more than the orders, since a full bar would stop before the checking.
-		bar := progressbar.NewOptions(options.Orders+1, progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetVisibility(!*asJSON),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionClearOnFinish())
-		shown := ""
-		options.Progress = func(placed int, doing string) {
-			if doing != shown {
-				shown = doing
-				bar.Describe(doing)
-			}
-			_ = bar.Set(placed)
-		}
-		report, err := chaos.Run(cmd.Context(), options)
-		_ = bar.Finish()
+		report, err := runChaos(cmd, options, !*asJSON)
 		switch {
 		case err != nil:
+			return err
 		case *asJSON:
 			err = printJSON(cmd.OutOrStdout(), report)
 		default:
@@ -61,4 +51,22 @@ and exits 1 on a breach.`,
 		return err
 	}
 	return cmd
+}
+
+func runChaos(cmd *cobra.Command, options chaos.Options, showBar bool) (chaos.Report, error) {
+	// One more than the orders, since a full bar would stop before the checking.
+	bar := progressbar.NewOptions(options.Orders+1,
+		progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetVisibility(showBar),
+		progressbar.OptionSetPredictTime(false), progressbar.OptionShowDescriptionAtLineEnd(),
+		progressbar.OptionClearOnFinish())
+	defer func() { _ = bar.Finish() }()
+	shown := ""
+	options.Progress = func(placed int, doing string) {
+		if doing != shown {
+			shown = doing
+			bar.Describe(doing)
+		}
+		_ = bar.Set(placed)
+	}
+	return chaos.Run(cmd.Context(), options)
 }

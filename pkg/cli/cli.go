@@ -66,5 +66,6 @@ func newRoot(services []service.Definition) *cobra.Command {
 		drillCommand(),
 		chaosCommand(),
 	)
+	explainMisuse(root)
 	return root
 }

@@ -19,7 +19,10 @@ import (
 const usualPort = 8080
 
 func devCommand(services []service.Definition) *cobra.Command {
-	options := devstack.Options{DemoStock: true, Check: func(settings map[string]string) error { return service.Check(settings, services...) }}
+	options := devstack.Options{
+		DemoStock: true,
+		Check:     func(settings map[string]string) error { return service.Check(settings, services...) },
+	}
 	for _, s := range services {
 		options.Services = append(options.Services, string(s.Name))
 	}
@@ -27,12 +30,16 @@ func devCommand(services []service.Definition) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "dev", GroupID: groupRun, Args: cobra.NoArgs,
 		Short: "Run the whole stack on this machine",
-		Long: `Run PostgreSQL, RabbitMQ, Mailpit and every service on loopback, until SIGINT or SIGTERM.
-Cards go to the sandbox, and a robot plays the warehouse. A child that dies is started again.
+		Long: `Run PostgreSQL, RabbitMQ, Mailpit and every service on loopback, until Ctrl-C or
+SIGTERM. Cards go to a sandbox, and a robot plays the warehouse. A process that
+dies is started again.
 
-The folder holds the data, a log for each child, and stack.json with every address and pid.
-MILLRACE_* settings are passed on, except those that tie the services to this stack's servers
-and to each other. MILLRACE_SERVERS names a prefix, such as /usr, to take the servers from.`,
+The folder named by --dir holds the data, a log for each process, and stack.json
+with every address and process ID.
+
+MILLRACE_* settings are passed on, except those that tie the services to this
+stack's servers and to each other. MILLRACE_SERVERS names a prefix, such as /usr,
+to take PostgreSQL and RabbitMQ from.`,
 		Example: `  millrace dev
   millrace dev --ship-after off                 play the warehouse yourself
   millrace dev --dir /tmp/second --port 9090    a second stack beside the first
@@ -50,17 +57,19 @@ and to each other. MILLRACE_SERVERS names a prefix, such as /usr, to take the se
 			return runStack(cmd.Context(), cmd.OutOrStdout(), options)
 		},
 	}
-	cmd.PersistentFlags().StringVar(&options.Dir, "dir", ".millrace", "the folder for the stack's data and logs")
+	cmd.PersistentFlags().StringVar(&options.Dir, "dir", ".millrace", "the `folder` for the stack's data and logs")
 	flags := cmd.Flags()
-	flags.IntVar(&options.Port, "port", usualPort, "the API's port, or 0 for any; when given, everything else takes a free one")
-	flags.StringVar(&options.ShipAfter, "ship-after", "", "how long the robot takes to ship an order: a `duration`, or off (default 30s)")
+	flags.IntVar(&options.Port, "port", usualPort,
+		"the API's port, or 0 for any; if given, Mailpit and the RabbitMQ UI take free ports")
+	flags.StringVar(&options.ShipAfter, "ship-after", "",
+		"how long the robot takes to ship an order: a `duration`, or off (default 30s)")
 	flags.BoolVar(&options.SingleProcess, "single-process", false, "run all the services in one process")
 	flags.BoolVar(&detach, "detach", false, "return once the stack is ready, and leave it running")
 	cmd.AddCommand(devStopCommand(&options.Dir), devServersCommand())
 	return cmd
 }
 
-// checkDevFlags finds a slip before any server has been started for it.
+// checkDevFlags finds a mistake before any server has been started for it.
 func checkDevFlags(options devstack.Options) error {
 	if options.Port < 0 || options.Port > 65535 {
 		return fmt.Errorf("--port: %d is not between 0 and 65535", options.Port)
@@ -104,9 +113,10 @@ func runStack(ctx context.Context, out io.Writer, options devstack.Options) erro
 func detachStack(ctx context.Context, out io.Writer, dir string) error {
 	binary, err := os.Executable()
 	if err != nil {
-		return fmt.Errorf("finding the millrace binary: %w", err)
+		return fmt.Errorf("find the millrace binary: %w", err)
 	}
-	info, started, err := devstack.Detach(ctx, dir, exec.Command(binary, append(os.Args[1:], "--detach=false")...))
+	again := exec.Command(binary, append(os.Args[1:], "--detach=false")...)
+	info, started, err := devstack.Detach(ctx, dir, again)
 	if err != nil {
 		return err
 	}
@@ -115,39 +125,4 @@ func detachStack(ctx context.Context, out io.Writer, dir string) error {
 		fmt.Fprintln(out, "\nIt was running already. Stop it first for new code, flags or settings to take effect.")
 	}
 	return nil
-}
-
-func devStopCommand(dir *string) *cobra.Command {
-	return &cobra.Command{
-		Use: "stop", Args: cobra.NoArgs,
-		Short:   "Stop the stack that runs in a folder, keeping its data",
-		Example: "  millrace dev stop\n  millrace dev stop --dir /tmp/second",
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			stopped, err := devstack.Shutdown(cmd.Context(), *dir)
-			switch {
-			case err != nil:
-				return err
-			case stopped:
-				fmt.Fprintf(cmd.OutOrStdout(), "Stopped. The data is still in %s.\n", *dir)
-			default:
-				fmt.Fprintf(cmd.OutOrStdout(), "No stack is running in %s.\n", *dir)
-			}
-			return nil
-		},
-	}
-}
-
-func devServersCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "servers", Args: cobra.NoArgs,
-		Short:   "Show the servers that a new stack would run, fetching them if need be",
-		Example: "  millrace dev servers\n  MILLRACE_SERVERS=/usr millrace dev servers",
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			postgres, rabbitMQ, err := devstack.FindServers(cmd.Context(), cmd.ErrOrStderr())
-			if err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "PostgreSQL  %s\nRabbitMQ    %s\n", postgres, rabbitMQ)
-			}
-			return err
-		},
-	}
 }

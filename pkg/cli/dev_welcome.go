@@ -29,5 +29,6 @@ Place an order:
 
 func printWelcome(out io.Writer, info devstack.Info, dir string) {
 	mail := cmp.Or(info.Mail, "off, as Mailpit is not installed")
-	fmt.Fprintf(out, welcome, info.API, devstack.OperatorKey, mail, info.RabbitMQUI, filepath.Join(dir, "logs"), rand.Text()[:8])
+	logs, idempotencyKey := filepath.Join(dir, "logs"), rand.Text()[:8]
+	fmt.Fprintf(out, welcome, info.API, devstack.OperatorKey, mail, info.RabbitMQUI, logs, idempotencyKey)
 }

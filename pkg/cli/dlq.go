@@ -1,54 +1,51 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"strings"
-	"text/tabwriter"
-	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/millrace/millrace/pkg/api"
 )
 
+const exampleLetter = "019b5a3c-7e00-7000-8000-5d2f8c41a9e7"
+
 func dlqCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "dlq", GroupID: groupOperate,
+		Use: "dlq", GroupID: groupOperate, Args: cobra.NoArgs, RunE: showHelp,
 		Short: "List, read, replay and discard dead letters",
 		Long: `A dead letter is a message that a service gave up on. Read its error, mend the
-cause, and replay it: it goes back to that one service. Looking moves nothing.`,
-		Example: `  millrace dlq list
-  millrace dlq show 019b56f2-7c1e-7a40-9d52-3f0c8be41a77
-  millrace dlq replay 019b56f2-7c1e-7a40-9d52-3f0c8be41a77`,
+cause, and replay it: it goes back to that one service. To list or show letters
+leaves them where they are. All of this needs an operator's key.`,
+		Example: "  millrace dlq list\n" +
+			"  millrace dlq show " + exampleLetter + "\n" +
+			"  millrace dlq replay " + exampleLetter,
 	}
 	r := addRemote(cmd)
-	cmd.AddCommand(dlqList(r), dlqShow(r),
-		dlqRemove(r, "replay", "Send dead letters back to the service that gave up on them", "Replayed", api.ReplayDeadLetter),
-		dlqRemove(r, "discard", "Delete dead letters", "Discarded", api.DiscardDeadLetter))
+	cmd.AddCommand(dlqListCommand(r), dlqShowCommand(r), dlqRemoveCommand(r, replay), dlqRemoveCommand(r, discard))
 	return cmd
 }
 
-const exampleLetter = "019b5a3c-7e00-7000-8000-5d2f8c41a9e7"
-
-func dlqList(r *remote) *cobra.Command {
-	req := api.ListDeadLettersRequest{Page: api.Page{Limit: 1000}}
-	cmd := &cobra.Command{Use: "list", Short: "List the dead letters, oldest first", Args: cobra.NoArgs,
-		Example: "  millrace dlq list\n  millrace dlq list --queue millrace.payment --json"}
-	cmd.Flags().StringVar(&req.Queue, "queue", "", "only this queue's, such as millrace.payment")
+func dlqListCommand(r *remote) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "list", Args: cobra.NoArgs,
+		Short:   "List the dead letters, oldest first",
+		Example: "  millrace dlq list\n  millrace dlq list --queue millrace.payment --json",
+	}
+	queue := cmd.Flags().String("queue", "", "only those of the queue with this `name`, such as millrace.payment")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var all api.DeadLetterList
-		for more := true; more; more = req.Cursor != "" {
-			page, err := api.ListDeadLetters.Call(cmd.Context(), r.client(), req)
-			if err != nil {
-				return err
-			}
-			all.DeadLetters, req.Cursor = append(all.DeadLetters, page.DeadLetters...), page.NextCursor
-		}
-		if r.json {
+		err := api.EachPage(func(page api.Page) (api.More, error) {
+			req := api.ListDeadLettersRequest{Queue: *queue, Page: page}
+			list, err := api.ListDeadLetters.Call(cmd.Context(), r.client(), req)
+			all.DeadLetters = append(all.DeadLetters, list.DeadLetters...)
+			return list.More, err
+		})
+		switch {
+		case err != nil:
+			return err
+		case r.json:
 			return printJSON(cmd.OutOrStdout(), all)
 		}
 		return printLetters(cmd.OutOrStdout(), all.DeadLetters)
@@ -56,78 +53,65 @@ func dlqList(r *remote) *cobra.Command {
 	return cmd
 }
 
-func printLetters(out io.Writer, letters []api.DeadLetter) error {
-	if len(letters) == 0 {
-		_, err := fmt.Fprintln(out, "There are no dead letters.")
-		return err
-	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tQUEUE\tFAILED\tMESSAGE\tORDER\tERROR")
-	for _, l := range letters {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.40s\t%s\t%.100s\n", l.LetterID, l.Queue, failedAt(l), oneLine(l.EventType), oneLine(l.OrderID), oneLine(l.Error))
-	}
-	return table.Flush()
-}
-
-func dlqShow(r *remote) *cobra.Command {
-	return &cobra.Command{Use: "show ID", Short: "Show a dead letter with its error and body", Args: cobra.ExactArgs(1),
+func dlqShowCommand(r *remote) *cobra.Command {
+	return &cobra.Command{
+		Use: "show ID", Args: cobra.ExactArgs(1),
+		Short:   "Show a dead letter with its error and body",
 		Example: "  millrace dlq show " + exampleLetter,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			l, err := api.GetDeadLetter.Call(cmd.Context(), r.client(), api.DeadLetterRequest{LetterID: args[0]})
-			if err != nil {
+			letter, err := api.GetDeadLetter.Call(cmd.Context(), r.client(), api.DeadLetterRequest{LetterID: args[0]})
+			switch {
+			case err != nil:
 				return err
-			} else if r.json {
-				return printJSON(cmd.OutOrStdout(), l)
+			case r.json:
+				return printJSON(cmd.OutOrStdout(), letter)
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(),
-				"Letter:       %s\nQueue:        %s\nFailed:       %s\nHandler:      %s\nAttempts:     %d\nMessage:      %s\nOrder:        %s\nCorrelation:  %s\nError:        %s\n\n%s\n",
-				l.LetterID, l.Queue, failedAt(l.DeadLetter), oneLine(l.Handler), l.Attempts, oneLine(l.EventType), oneLine(l.OrderID),
-				oneLine(l.CorrelationID), oneLine(l.Error), harmless(l.Body))
-			return err
-		}}
+			return printLetter(cmd.OutOrStdout(), letter.DeadLetter, letter.Body)
+		},
+	}
 }
 
-// dlqRemove goes on after a letter that it cannot remove, and fails at the end.
-func dlqRemove(r *remote, name, short, done string, route api.Endpoint[api.DeadLetterRequest, api.DeadLetter]) *cobra.Command {
-	return &cobra.Command{Use: name + " ID...", Short: short, Args: cobra.MinimumNArgs(1),
-		Example: "  millrace dlq " + name + " " + exampleLetter,
+// removal is a way to take a letter out of its dead-letter queue.
+type removal struct {
+	name, short, done string
+	route             api.Endpoint[api.DeadLetterRequest, api.DeadLetter]
+}
+
+var (
+	replay = removal{
+		name: "replay", done: "Replayed", route: api.ReplayDeadLetter,
+		short: "Send dead letters back to the service that gave up on them",
+	}
+	discard = removal{
+		name: "discard", done: "Discarded", route: api.DiscardDeadLetter,
+		short: "Delete dead letters for good",
+	}
+)
+
+// dlqRemoveCommand goes on after a letter that it cannot remove, and fails at the end.
+func dlqRemoveCommand(r *remote, how removal) *cobra.Command {
+	return &cobra.Command{
+		Use: how.name + " ID...", Args: cobra.MinimumNArgs(1),
+		Short:   how.short,
+		Example: "  millrace dlq " + how.name + " " + exampleLetter,
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			var removed api.DeadLetterList
 			var faults []error
 			for _, id := range ids {
-				l, err := route.Call(cmd.Context(), r.client(), api.DeadLetterRequest{LetterID: id})
+				letter, err := how.route.Call(cmd.Context(), r.client(), api.DeadLetterRequest{LetterID: id})
 				if err != nil {
-					faults = append(faults, fmt.Errorf("%s %s: %w", name, id, err))
+					faults = append(faults, fmt.Errorf("%s %s: %w", how.name, id, err))
 					continue
 				}
-				if removed.DeadLetters = append(removed.DeadLetters, l); !r.json {
-					fmt.Fprintf(cmd.OutOrStdout(), "%s %s (%s).\n", done, l.LetterID, l.Queue)
+				removed.DeadLetters = append(removed.DeadLetters, letter)
+				if !r.json {
+					fmt.Fprintf(cmd.OutOrStdout(), "%s %s (%s).\n", how.done, letter.LetterID, letter.Queue)
 				}
 			}
 			if r.json {
 				faults = append(faults, printJSON(cmd.OutOrStdout(), removed))
 			}
 			return errors.Join(faults...)
-		}}
-}
-
-func failedAt(l api.DeadLetter) string {
-	if l.FailedAt.IsZero() {
-		return "-"
+		},
 	}
-	return l.FailedAt.UTC().Format(time.RFC3339)
-}
-
-func oneLine[Text ~string](text Text) string {
-	return cmp.Or(harmless(strings.Join(strings.Fields(string(text)), " ")), "-")
-}
-
-// harmless keeps a garbage message from giving orders to the terminal.
-func harmless(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

@@ -20,9 +20,9 @@ func drillCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "drill [NAME|all]", GroupID: groupLab, Args: cobra.MaximumNArgs(1), ValidArgs: names,
 		Short: "Cause one classic failure on a throw-away stack, and watch what happens",
-		Long: `Starts a stack of its own, causes a failure, tells what is happening, and shows the
-evidence from the databases, the queues and the provider. It exits 1 if a promise
-broke. With no name it lists the drills.`,
+		Long: `Start a stack of its own, cause a failure, tell what is happening, and show the
+evidence from the databases, the queues and the card provider. Exit with status 1
+if a promise was broken. With no name, list the drills.`,
 		Example: "  millrace drill\n  millrace drill late-answer\n  millrace drill all",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -35,7 +35,7 @@ broke. With no name it lists the drills.`,
 				}
 			}
 			if len(chosen) == 0 {
-				return fmt.Errorf("there is no drill %q; choose from %s", args[0], strings.Join(names, ", "))
+				return fmt.Errorf("there is no drill %q: choose from %s", args[0], strings.Join(names, ", "))
 			}
 			return drill.Run(cmd.Context(), cmd.OutOrStdout(), chosen...)
 		},

@@ -18,8 +18,12 @@ func runCommand(services []service.Definition) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "run SERVICE...|all", GroupID: groupRun,
 		Short: "Run services, configured by MILLRACE_* variables",
-		Long: "Run services until SIGINT or SIGTERM, and then drain them. `all` is every service but the sandbox.\n" +
-			"`millrace settings` lists the variables.",
+		Long: `Run services until Ctrl-C or SIGTERM, and then let them finish the work in hand.
+They need a PostgreSQL and a RabbitMQ of yours: "millrace settings" lists the
+variables. To try Millrace with servers of its own, use "millrace dev".
+
+"all" is every service but the sandbox. The choices are:
+  ` + strings.Join(serviceNames(services), ", "),
 		Example:   "  millrace run order\n  millrace run all\n  millrace run all --check",
 		ValidArgs: serviceNames(services),
 	}
@@ -43,30 +47,6 @@ func runCommand(services []service.Definition) *cobra.Command {
 		return service.Run(cmd.Context(), service.OSEnvironment(), chosen...)
 	}
 	return cmd
-}
-
-func migrateCommand(services []service.Definition) *cobra.Command {
-	return &cobra.Command{
-		Use: "migrate [SERVICE...]", GroupID: groupRun,
-		Short:     "Bring the services' databases up to date",
-		Long:      "Apply the migrations that are missing, by default for every service but the sandbox. It is safe to run several at once.",
-		Example:   "  MILLRACE_DATABASE_URL='postgres://millrace_{service}@db/millrace_{service}' millrace migrate",
-		ValidArgs: serviceNames(services),
-		RunE: func(cmd *cobra.Command, names []string) error {
-			if len(names) == 0 {
-				names = []string{allServices}
-			}
-			warnOfUnread(cmd.ErrOrStderr(), services)
-			chosen, err := choose(services, names)
-			if err == nil {
-				err = service.Migrate(cmd.Context(), service.OSEnvironment(), chosen...)
-			}
-			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), "The databases are up to date.")
-			}
-			return err
-		},
-	}
 }
 
 func serviceNames(services []service.Definition) []string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/millrace/millrace/pkg/devstack"
 	"github.com/millrace/millrace/pkg/service"
 )
 
@@ -24,9 +25,12 @@ starts nothing; with ` + "`--check`" + ` it only reports. A ` + "`MILLRACE_`" + 
 
 // commandSettings are read by commands, not by services, and have no other spellings.
 var commandSettings = []service.Setting{
-	{Name: "MILLRACE_API", Default: "http://127.0.0.1:8080", Help: "The gateway that audit, dlq, rebuild and stock call."},
-	{Name: "MILLRACE_KEY", Default: "dev", Help: "The API key that they call it with."},
-	{Name: "MILLRACE_SERVERS", Help: "A prefix, such as /usr, from which dev and the lab take PostgreSQL and RabbitMQ for a new folder."},
+	{Name: "MILLRACE_API", Default: localAPI, Help: "The gateway that audit, dlq, rebuild and stock call."},
+	{Name: "MILLRACE_KEY", Default: devstack.OperatorKey, Help: "The API key that they call it with."},
+	{
+		Name: "MILLRACE_SERVERS",
+		Help: "A prefix, such as /usr, from which dev and the lab take PostgreSQL and RabbitMQ for a new folder.",
+	},
 }
 
 // unreadVariables finds misspelt settings, which would otherwise leave a default

@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,9 +13,11 @@ import (
 )
 
 func stockCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "stock", Short: "Load stock counts", GroupID: groupOperate, Args: cobra.NoArgs,
+	cmd := &cobra.Command{
+		Use: "stock", GroupID: groupOperate, Args: cobra.NoArgs, RunE: showHelp,
+		Short:   "Load stock counts",
 		Example: "  millrace stock import counts.csv",
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	}
 	cmd.AddCommand(stockImportCommand(addRemote(cmd)))
 	return cmd
 }
@@ -28,14 +29,15 @@ func stockImportCommand(r *remote) *cobra.Command {
 		Short: "Load counts from a CSV file, all of them or none",
 		Long: `Load counts from a CSV file, all of them or none. A FILE of - is standard input.
 
-It reads sku,on_hand and the exports of Shopify, WooCommerce and Magento. Rows
-with no SKU or no count are skipped, and SKUs that are not in the file stay as they are.`,
+It reads a file with the headings sku,on_hand, and the exports of Shopify,
+WooCommerce and Magento. Rows with no SKU or no count are skipped, and SKUs that
+are not in the file stay as they are.`,
 		Example: `  millrace stock import products_export.csv --dry-run
   millrace stock import bestand.csv --sku-column Artikel --count-column Menge
   millrace stock import counts.csv --counted-at "$(date -u -d '2 hours ago' +%FT%TZ)"`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if req.RawBody, err = readStockFile(args[0], cmd.InOrStdin()); err != nil {
+			if req.RawBody, err = readStockFile(cmd.Context(), args[0], cmd.InOrStdin()); err != nil {
 				return err
 			}
 			report, err := api.ImportStock.Call(cmd.Context(), r.client(), req)
@@ -53,14 +55,19 @@ with no SKU or no count are skipped, and SKUs that are not in the file stay as t
 	flags.BoolVar(&req.DryRun, "dry-run", false, "say what would change, and change nothing")
 	flags.StringVar(&req.SKUColumn, "sku-column", "", "the `heading` of the SKUs, if it is not a usual one")
 	flags.StringVar(&req.CountColumn, "count-column", "", "the `heading` of the counts, if it is not a usual one")
-	flags.StringVar(&req.Location, "location", "", "only the rows of the Shopify location or Magento source with this `name`")
-	flags.BoolVar(&req.NegativeAsZero, "negative-as-zero", false, "read a negative count as 0, instead of refusing the file")
-	flags.TimeVar(&req.CountedAt, "counted-at", time.Time{}, []string{time.RFC3339}, "when the counts were taken (RFC 3339); what has moved since is applied to them")
+	flags.StringVar(&req.Location, "location", "",
+		"only the rows of the Shopify location or Magento source with this `name`")
+	flags.BoolVar(&req.NegativeAsZero, "negative-as-zero", false,
+		"read a negative count as 0, instead of refusing the file")
+	flags.TimeVar(&req.CountedAt, "counted-at", time.Time{}, []string{time.RFC3339},
+		"when the counts were taken (RFC 3339); what has moved since is applied to them")
 	return cmd
 }
 
-func readStockFile(path string, in io.Reader) ([]byte, error) {
-	if path != "-" {
+func readStockFile(ctx context.Context, path string, in io.Reader) ([]byte, error) {
+	if path == "-" {
+		path = "standard input"
+	} else {
 		file, err := os.Open(path)
 		if err != nil {
 			return nil, err
@@ -68,7 +75,7 @@ func readStockFile(path string, in io.Reader) ([]byte, error) {
 		defer file.Close()
 		in = file
 	}
-	data, err := io.ReadAll(io.LimitReader(in, api.MaxStockFileBytes+1))
+	data, err := readAll(ctx, io.LimitReader(in, api.MaxStockFileBytes+1))
 	switch {
 	case err != nil:
 		return nil, err
@@ -80,46 +87,14 @@ func readStockFile(path string, in io.Reader) ([]byte, error) {
 	return data, nil
 }
 
-// explainRefusedFile gives each fault a line of its own.
-func explainRefusedFile(path string, err error) error {
-	problem, ok := errors.AsType[*api.Problem](err)
-	if !ok || len(problem.Errors) == 0 {
-		return err
-	}
-	var faults strings.Builder
-	for _, fault := range problem.Errors {
-		fmt.Fprintf(&faults, "\n  %s: %s", fault.Field, fault.Message)
-	}
-	return fmt.Errorf("nothing was imported from %s:%s", path, faults.String())
-}
-
-func printStockImport(out io.Writer, report api.StockImport) {
-	verb := "Imported"
-	if report.DryRun {
-		verb = "Dry run: nothing was changed. Would import"
-	}
-	fmt.Fprintf(out, "%s %d SKUs from the columns %q and %q: %d new, %d changed, %d unchanged.\n",
-		verb, report.Imported, report.SKUColumn, report.CountColumn, report.Created, report.Updated, report.Unchanged)
-
-	const changesShown = 20
-	for _, c := range report.Changes[:min(len(report.Changes), changesShown)] {
-		if c.Before == nil {
-			fmt.Fprintf(out, "  %q: %d (new)\n", c.SKU, c.OnHand)
-		} else {
-			fmt.Fprintf(out, "  %q: %d (was %d)\n", c.SKU, c.OnHand, *c.Before)
-		}
-	}
-	if more := report.Created + report.Updated - changesShown; more > 0 {
-		fmt.Fprintf(out, "  and %d more\n", more)
-	}
-	for _, row := range report.Skipped {
-		if row.SKU == "" {
-			fmt.Fprintf(out, "Skipped line %d: %s\n", row.Line, row.Reason)
-		} else {
-			fmt.Fprintf(out, "Skipped line %d (%q): %s\n", row.Line, row.SKU, row.Reason)
-		}
-	}
-	for _, s := range report.Shortfalls {
-		fmt.Fprintf(out, "Shortfall of %d: %q has %d on hand and %d promised\n", s.Shortfall, s.SKU, s.OnHand, s.Reserved+s.Committed)
-	}
+// readAll gives up when ctx ends. Main catches Ctrl-C, so nothing else would
+// end a wait for a terminal or a pipe.
+func readAll(ctx context.Context, in io.Reader) ([]byte, error) {
+	pipe, feed := io.Pipe()
+	go func() {
+		_, err := io.Copy(feed, in)
+		feed.CloseWithError(err)
+	}()
+	defer context.AfterFunc(ctx, func() { feed.CloseWithError(context.Cause(ctx)) })()
+	return io.ReadAll(pipe)
 }

@@ -2,7 +2,6 @@ package lab
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -19,33 +18,40 @@ type Books struct {
 	DeadLetters int
 }
 
-// Books reads them. They only add up while the system is quiet.
-func (r *Rig) Books(ctx context.Context) (b Books, err error) {
-	var errs [4]error
-	b.Orders, errs[0] = r.Orders(ctx)
-	b.Stock, errs[1] = everything(func(page api.Page) ([]api.Stock, api.More, error) {
-		list, err := Ask(ctx, r, api.ListStock, api.ListStockRequest{Page: page})
-		return list.Stock, list.More, err
-	})
-	b.Ledger, errs[2] = r.Ledger(ctx)
-	b.DeadLetters, errs[3] = r.DeadLetters()
-	if err := errors.Join(errs[:]...); err != nil {
-		return b, fmt.Errorf("read the books: %w", err)
-	}
-	return b, nil
-}
-
-// Orders lists every order, from the order service.
-func (r *Rig) Orders(ctx context.Context) ([]api.OrderRecord, error) {
-	return everything(func(page api.Page) ([]api.OrderRecord, api.More, error) {
+// books reads them. They only add up while the system is quiet.
+func (r *Rig) books(ctx context.Context) (b Books, err error) {
+	err = api.EachPage(func(page api.Page) (api.More, error) {
 		list, err := Ask(ctx, r, api.ListOrderRecords, api.ListOrderRecordsRequest{Page: page})
-		return list.Records, list.More, err
+		b.Orders = append(b.Orders, list.Records...)
+		return list.More, err
 	})
+	if err != nil {
+		return b, fmt.Errorf("list the orders: %w", err)
+	}
+	err = api.EachPage(func(page api.Page) (api.More, error) {
+		list, err := Ask(ctx, r, api.ListStock, api.ListStockRequest{Page: page})
+		b.Stock = append(b.Stock, list.Stock...)
+		return list.More, err
+	})
+	if err != nil {
+		return b, fmt.Errorf("list the stock: %w", err)
+	}
+	if b.Ledger, err = r.Ledger(ctx); err != nil {
+		return b, err
+	}
+	b.DeadLetters, err = r.deadLetters()
+	return b, err
 }
 
 // Outcome is an order's state, with the reason if it has one.
 func Outcome(order contract.Order) string {
 	return strings.TrimSpace(string(order.State) + " " + string(order.Reason))
+}
+
+// DescribeStock puts a SKU's figures in words.
+func DescribeStock(s api.Stock) string {
+	return fmt.Sprintf("on hand %d, reserved %d, committed %d, available %d",
+		s.OnHand, s.Reserved, s.Committed, s.Available)
 }
 
 // Currency is the one that the lab's shop sells in.

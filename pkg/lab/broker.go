@@ -39,8 +39,7 @@ func (r *Rig) Queued(queues ...string) (messages int, err error) {
 	return messages, err
 }
 
-// DeadLetters counts them, over all queues.
-func (r *Rig) DeadLetters() (int, error) {
+func (r *Rig) deadLetters() (int, error) {
 	return r.Queued(append(eachConsumer(contract.Service.DeadLetterQueue), bus.UnroutableQueue)...)
 }
 

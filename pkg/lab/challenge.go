@@ -12,12 +12,12 @@ import (
 // AnswerChallenge is the customer at the bank's 3-D Secure page. Finding that
 // the payment has been called off meanwhile is no error.
 func (r *Rig) AnswerChallenge(ctx context.Context, order contract.Order, passes bool) error {
-	form := "result=fail"
+	page, form := order.Payment.ActionURL, "result=fail"
 	if passes {
 		form = "result=pass"
 	}
 	return Await(ctx, "the bank takes the customer's answer", func() (bool, error) {
-		request, err := http.NewRequestWithContext(ctx, http.MethodPost, order.Payment.ActionURL, strings.NewReader(form))
+		request, err := http.NewRequestWithContext(ctx, http.MethodPost, page, strings.NewReader(form))
 		if err != nil {
 			return false, err
 		}

@@ -20,7 +20,8 @@ func Check(record *Record, books Books) []Breach {
 	for _, stored := range books.Orders {
 		id := stored.Order.OrderID
 		if !unseen[id] {
-			c.breach(Invented, string(id), "no client was told of it, and yet it exists, with the reference %q", stored.Order.Reference)
+			c.breach(Invented, string(id), "no client was told of it, and yet it exists, with the reference %q",
+				stored.Order.Reference)
 			continue
 		}
 		delete(unseen, id)
@@ -70,8 +71,9 @@ func (c *checker) checkOutcome(stored api.OrderRecord) {
 	o := stored.Order
 	id, bought := string(o.OrderID), c.Purchases[o.OrderID]
 	card, unpaid := bought.PaymentMethod, o.State == contract.StatePaymentFailed
+	mayDecline := card == sandboxapi.CardDeclined || card == sandboxapi.CardChallenged
 	switch {
-	case o.Reference != bought.Reference || o.TotalMinor != bought.Total() || !slices.Equal(o.Lines, bought.Lines):
+	case o.Reference != bought.Reference || o.TotalMinor != bought.total() || !slices.Equal(o.Lines, bought.Lines):
 		c.breach(Lost, id, "what is stored is not what was ordered")
 	case len(stored.Awaiting) > 0:
 		c.breach(Unfinished, id, "it is %s, and still awaits an answer to %v", o.State, stored.Awaiting)
@@ -79,13 +81,12 @@ func (c *checker) checkOutcome(stored api.OrderRecord) {
 		c.breach(Unfinished, id, "it is %s, and nothing will move it on", o.State)
 	case unpaid && o.Stuck == nil:
 		c.breach(Unfinished, id, "its payment failed, and it is not listed as stuck")
-	case c.Shipped[o.OrderID] == o.State.Abandoned():
+	case c.Shipped[o.OrderID] == o.State.Abandoned(): // exactly one of the two must hold
 		c.breach(WrongOutcome, id, "it is %s; shipped by the warehouse: %t", o.State, c.Shipped[o.OrderID])
 	case o.State == contract.StateCancelled && !bought.Cancelled,
-		o.Reason == contract.ReasonWarehouseCancelled && !c.Withheld[o.OrderID]:
+		o.Reason == contract.ReasonWarehouseCancelled && !c.withheld[o.OrderID]:
 		c.breach(WrongOutcome, id, "it is %s, which nobody asked for", Outcome(o))
-	case o.Reason == contract.ReasonPaymentDeclined && card != sandboxapi.CardDeclined && card != sandboxapi.CardChallenged,
-		unpaid && card != sandboxapi.CardCaptureFails:
+	case o.Reason == contract.ReasonPaymentDeclined && !mayDecline, unpaid && card != sandboxapi.CardCaptureFails:
 		c.breach(WrongOutcome, id, "it is %s, though %s is a good card", Outcome(o), card)
 	case o.Reason == contract.ReasonOutOfStock && !slices.ContainsFunc(o.Lines, c.scarce):
 		c.breach(WrongOutcome, id, "it is %s, though there was enough for every buyer", Outcome(o))
@@ -108,45 +109,14 @@ func (c *checker) checkMoney(o contract.Order, account Account) {
 	}
 	var due contract.Minor
 	if c.Shipped[o.OrderID] && o.State != contract.StatePaymentFailed {
-		due = bought.Total()
+		due = bought.total()
 	}
 	switch refunded := bought.refunded(); {
 	case account.Held != 0 || account.Captured != due || account.Refunded != refunded:
-		c.breach(WrongMoney, id, "%s was due and %s refunded, but the provider has %s", money(due), money(refunded), account)
+		c.breach(WrongMoney, id, "%s was due and %s refunded, but the provider has %s",
+			money(due), money(refunded), account)
 	case o.Payment.CapturedMinor != due || o.Payment.RefundedMinor != refunded:
 		c.breach(WrongMoney, id, "it shows %s captured and %s refunded, but the provider has %s",
 			money(o.Payment.CapturedMinor), money(o.Payment.RefundedMinor), account)
 	}
-}
-
-// checkStock works out each shelf from what was loaded, shipped and returned.
-func (c *checker) checkStock(stock []api.Stock) {
-	gone := map[contract.SKUKey]int64{}
-	for id := range c.Shipped {
-		for _, line := range c.Purchases[id].Lines {
-			gone[line.SKU.Key()] += line.Qty
-		}
-		for _, refund := range c.Purchases[id].Refunds {
-			for _, item := range refund.Restock {
-				gone[item.SKU.Key()] -= item.Qty
-			}
-		}
-	}
-	shelves := map[contract.SKUKey]api.Stock{}
-	for _, shelf := range stock {
-		shelves[shelf.SKU.Key()] = shelf
-	}
-	for sku, loaded := range c.Loaded {
-		switch left, s := loaded-gone[sku], shelves[sku]; {
-		case left < 0:
-			c.breach(Oversold, string(sku), "%d were loaded, and %d sold", loaded, gone[sku])
-		case s.OnHand != left || s.Available != left || s.Reserved != 0 || s.Committed != 0:
-			c.breach(WrongStock, string(sku), "%d should be left, but it has %s", left, Shelf(s))
-		}
-	}
-}
-
-// Shelf puts a SKU's figures in words.
-func Shelf(s api.Stock) string {
-	return fmt.Sprintf("on hand %d, reserved %d, committed %d, available %d", s.OnHand, s.Reserved, s.Committed, s.Available)
 }

@@ -19,13 +19,16 @@ type day struct {
 
 func soundDay() *day {
 	checkout := func(reference string) contract.Checkout {
-		return contract.Checkout{Currency: Currency, Reference: reference, PaymentMethod: sandboxapi.CardVisa, Lines: []contract.Line{
-			{Item: contract.Item{SKU: "MUG", Qty: 2}, UnitPriceMinor: 500},
-		}}
+		return contract.Checkout{
+			Currency: Currency, Reference: reference, PaymentMethod: sandboxapi.CardVisa,
+			Lines: []contract.Line{{Item: contract.Item{SKU: "MUG", Qty: 2}, UnitPriceMinor: 500}},
+		}
 	}
 	d := &day{Record: NewRecord()}
 	d.Loaded[contract.SKU("MUG").Key()] = 10
-	d.Purchases["paid"] = Purchase{Checkout: checkout("a"), Refunds: []api.NewRefund{{AmountMinor: 500, Restock: []contract.Item{{SKU: "MUG", Qty: 1}}}}}
+	d.Purchases["paid"] = Purchase{Checkout: checkout("a"), refunds: []api.NewRefund{
+		{AmountMinor: 500, Restock: []contract.Item{{SKU: "MUG", Qty: 1}}},
+	}}
 	d.Purchases["cancelled"] = Purchase{Checkout: checkout("b"), Cancelled: true}
 	d.Shipped["paid"] = true
 	d.Books = Books{
@@ -33,7 +36,9 @@ func soundDay() *day {
 			{Order: contract.Order{OrderID: "paid", Checkout: checkout("a"), TotalMinor: 1000, Progress: contract.Progress{
 				State: contract.StateCompleted, Payment: contract.OrderPayment{CapturedMinor: 1000, RefundedMinor: 500},
 			}}},
-			{Order: contract.Order{OrderID: "cancelled", Checkout: checkout("b"), TotalMinor: 1000, Progress: contract.Progress{State: contract.StateCancelled}}},
+			{Order: contract.Order{OrderID: "cancelled", Checkout: checkout("b"), TotalMinor: 1000, Progress: contract.Progress{
+				State: contract.StateCancelled,
+			}}},
 		},
 		Stock:  []api.Stock{{SKU: "MUG", OnHand: 9, Available: 9}},
 		Ledger: Ledger{},

@@ -6,7 +6,7 @@
 // clients do, and note each answer in a [Record]. Faults come from outside, by
 // signal, proxy and the sandbox's controls: the services have no test hooks.
 //
-// [Rig.Verify] ends every experiment. It waits for quiet, reads the [Books], and
-// has [Check] hold them to the record. The audit only sees what the system
-// remembers; the record also knows what it ought to.
+// [Rig.Verify] ends every experiment. After [Rig.Settle] has waited for quiet, it
+// reads the [Books], and [Check] compares them with the record. That finds what
+// the audit cannot, such as an accepted order that has left no trace.
 package lab

@@ -27,7 +27,7 @@ func (r *Rig) Ledger(ctx context.Context) (Ledger, error) {
 	}
 	ledger := Ledger{}
 	for _, intent := range intents {
-		if !r.Record.Foreign[intent.ID] {
+		if !r.Record.ForeignIntents[intent.ID] {
 			ledger.Enter(intent.OrderID, intent)
 		}
 	}
@@ -36,7 +36,11 @@ func (r *Rig) Ledger(ctx context.Context) (Ledger, error) {
 
 // Enter adds an intent to an order's account.
 func (l Ledger) Enter(id contract.OrderID, intent sandboxapi.Intent) {
-	a := Account{Held: contract.Minor(intent.Held), Captured: contract.Minor(intent.Captured), Refunded: contract.Minor(intent.Refunded)}
+	a := Account{
+		Held:     contract.Minor(intent.Held),
+		Captured: contract.Minor(intent.Captured),
+		Refunded: contract.Minor(intent.Refunded),
+	}
 	if intent.Authorized {
 		a.Authorizations = 1
 	}

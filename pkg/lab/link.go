@@ -16,7 +16,10 @@ type Link struct{ proxy *toxiproxy.Proxy }
 func newLink(server, address string) (Link, error) {
 	host := toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop())
 	proxy := toxiproxy.NewProxy(host, server, "127.0.0.1:0", address)
-	return Link{proxy}, proxy.Start()
+	if err := proxy.Start(); err != nil {
+		return Link{}, fmt.Errorf("start a proxy to %s: %w", server, err)
+	}
+	return Link{proxy}, nil
 }
 
 // Address is the host:port that leads to the server.

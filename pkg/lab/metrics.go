@@ -14,7 +14,9 @@ import (
 )
 
 // Metric sums those series of a service's counter or gauge that have all the label values.
-func (r *Rig) Metric(ctx context.Context, service contract.Service, name string, labelValues ...string) (sum float64, err error) {
+func (r *Rig) Metric(
+	ctx context.Context, service contract.Service, name string, labelValues ...string,
+) (sum float64, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, r.URL(string(service))+"/metrics", nil)
 	if err != nil {
 		return 0, err
@@ -34,12 +36,18 @@ func (r *Rig) Metric(ctx context.Context, service contract.Service, name string,
 		return 0, fmt.Errorf("%s has no metric %s", service, name)
 	}
 	for _, series := range family.GetMetric() {
-		lacks := func(value string) bool {
-			return !slices.ContainsFunc(series.GetLabel(), func(l *dto.LabelPair) bool { return l.GetValue() == value })
-		}
-		if !slices.ContainsFunc(labelValues, lacks) {
+		if hasLabelValues(series, labelValues) {
 			sum += series.GetCounter().GetValue() + series.GetGauge().GetValue()
 		}
 	}
 	return sum, nil
+}
+
+func hasLabelValues(series *dto.Metric, values []string) bool {
+	for _, value := range values {
+		if !slices.ContainsFunc(series.GetLabel(), func(l *dto.LabelPair) bool { return l.GetValue() == value }) {
+			return false
+		}
+	}
+	return true
 }

@@ -14,14 +14,16 @@ type Record struct {
 	Loaded map[contract.SKUKey]int64
 	// Purchases are the orders that were answered 202.
 	Purchases map[contract.OrderID]Purchase
-	// Shipped and Withheld are the warehouse's word: the parcel left, or never will.
-	Shipped, Withheld map[contract.OrderID]bool
-	// Foreign are the IDs of intents that another shop made at the same provider.
-	Foreign map[string]bool
+	// Shipped are the orders whose parcels left the warehouse.
+	Shipped map[contract.OrderID]bool
+	// ForeignIntents are the IDs of those that another shop made at the same provider.
+	ForeignIntents map[string]bool
 	// Refused counts the orders that were refused for certain.
 	Refused int
 
-	mu sync.Mutex
+	// withheld are the orders that the warehouse cancelled.
+	withheld map[contract.OrderID]bool
+	mu       sync.Mutex
 }
 
 // Purchase is an accepted order, as its buyer knows it.
@@ -29,15 +31,16 @@ type Purchase struct {
 	contract.Checkout
 	// Cancelled is set if a cancel was answered 202.
 	Cancelled bool
-	// Refunds are those that were answered 202.
-	Refunds []api.NewRefund
+	// refunds are those that were answered 202.
+	refunds []api.NewRefund
 }
 
 // NewRecord makes an empty record.
 func NewRecord() *Record {
 	return &Record{
 		Loaded: map[contract.SKUKey]int64{}, Purchases: map[contract.OrderID]Purchase{},
-		Shipped: map[contract.OrderID]bool{}, Withheld: map[contract.OrderID]bool{}, Foreign: map[string]bool{},
+		Shipped: map[contract.OrderID]bool{}, withheld: map[contract.OrderID]bool{},
+		ForeignIntents: map[string]bool{},
 	}
 }
 
@@ -55,8 +58,19 @@ func (r *Record) amend(id contract.OrderID, change func(*Purchase)) {
 	})
 }
 
-// Total is what the buyer agreed to pay, by the buyer's own arithmetic.
-func (p Purchase) Total() contract.Minor {
+func (r *Record) noteWork(id contract.OrderID, action api.FulfilmentAction) {
+	r.note(func() {
+		switch action {
+		case api.ActionShip:
+			r.Shipped[id] = true
+		case api.ActionCancel:
+			r.withheld[id] = true
+		}
+	})
+}
+
+// total is what the buyer agreed to pay, by the buyer's own arithmetic.
+func (p Purchase) total() contract.Minor {
 	total := p.ShippingMinor + p.TaxMinor - p.DiscountMinor
 	for _, line := range p.Lines {
 		total += line.Total()
@@ -65,7 +79,7 @@ func (p Purchase) Total() contract.Minor {
 }
 
 func (p Purchase) refunded() (sum contract.Minor) {
-	for _, refund := range p.Refunds {
+	for _, refund := range p.refunds {
 		sum += refund.AmountMinor
 	}
 	return sum

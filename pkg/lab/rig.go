@@ -9,10 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/millrace/millrace/pkg/api"
-	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/devstack"
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
@@ -56,8 +53,11 @@ func Start(ctx context.Context, options devstack.Options) (_ *Rig, err error) {
 
 func (r *Rig) link(server, address string) (string, error) {
 	link, err := newLink(server, address)
+	if err != nil {
+		return "", err
+	}
 	r.Links[server] = link
-	return link.Address(), err
+	return link.Address(), nil
 }
 
 // KeepLogs has Close leave the logs behind, and returns their folder.
@@ -96,18 +96,3 @@ func (r *Rig) Revive(ctx context.Context, name string) error {
 
 // Retries counts the requests that the clients had to send again.
 func (r *Rig) Retries() int { return int(r.retries.Load()) }
-
-// Select reads one column from a service's database, past any proxy.
-func Select[V any](ctx context.Context, r *Rig, service contract.Service, sql string, args ...any) ([]V, error) {
-	conn, err := pgx.Connect(ctx, r.DatabaseURL(string(service)))
-	if err != nil {
-		return nil, fmt.Errorf("connect to the database of %s: %w", service, err)
-	}
-	defer conn.Close(ctx)
-	rows, _ := conn.Query(ctx, sql, args...) // pgx reports the error through rows
-	values, err := pgx.CollectRows(rows, pgx.RowTo[V])
-	if err != nil {
-		return nil, fmt.Errorf("read the database of %s: %w", service, err)
-	}
-	return values, nil
-}

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -13,22 +14,18 @@ import (
 // silence, since [Rig.Verify] will name whatever is unfinished.
 func (r *Rig) Settle(ctx context.Context) {
 	_ = Await(ctx, "the system is quiet", func() (bool, error) {
-		if waiting, err := r.has(ctx, contract.OrderService, "orders WHERE due_at IS NOT NULL"); waiting || err != nil {
+		waiting, err := r.hasRows(ctx, contract.OrderService, "orders WHERE due_at IS NOT NULL")
+		if waiting || err != nil {
 			return false, err
 		}
 		for _, service := range contract.Consumers() {
-			if unsent, err := r.has(ctx, service, "outbox"); unsent || err != nil {
+			if unsent, err := r.hasRows(ctx, service, "outbox"); unsent || err != nil {
 				return false, err
 			}
 		}
 		queued, err := r.Queued(eachConsumer(contract.Service.Queue)...)
 		return queued == 0, err
 	})
-}
-
-func (r *Rig) has(ctx context.Context, service contract.Service, rows string) (bool, error) {
-	found, err := Select[int](ctx, r, service, "SELECT 1 FROM "+rows+" LIMIT 1")
-	return len(found) > 0, err
 }
 
 // Verdict is what an experiment came to.
@@ -41,7 +38,7 @@ type Verdict struct {
 
 // Verify runs [Check] and the audit on a system that has settled.
 func (r *Rig) Verify(ctx context.Context) (v Verdict, err error) {
-	if v.Books, err = r.Books(ctx); err != nil {
+	if v.Books, err = r.books(ctx); err != nil {
 		return v, err
 	}
 	v.Breaches = Check(r.Record, v.Books)
@@ -51,7 +48,8 @@ func (r *Rig) Verify(ctx context.Context) (v Verdict, err error) {
 	}
 	v.Audited = report.Orders
 	for _, b := range report.Breaches {
-		v.Breaches = append(v.Breaches, Breach{FailedAudit, string(b.OrderID) + string(b.SKU), string(b.Kind) + ": " + b.Detail})
+		subject := cmp.Or(string(b.OrderID), string(b.SKU))
+		v.Breaches = append(v.Breaches, Breach{FailedAudit, subject, string(b.Kind) + ": " + b.Detail})
 	}
 	return v, nil
 }

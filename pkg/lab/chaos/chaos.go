@@ -38,7 +38,7 @@ type Options struct {
 	Seed           uint64
 	Orders, Faults int
 	// Progress is told how many orders have been placed, and what is being done
-	// to the stack. It is called from one goroutine.
+	// to the stack. It is called from one goroutine, and may be nil.
 	Progress func(placed int, doing string)
 }
 
@@ -58,6 +58,9 @@ type run struct {
 // Run starts a stack of this executable and puts it through the plan. An error
 // means that the experiment could not be made; broken promises are in the report.
 func Run(ctx context.Context, options Options) (Report, error) {
+	if options.Progress == nil {
+		options.Progress = func(int, string) {}
+	}
 	options.Progress(0, "starting a stack")
 	rig, err := lab.Start(ctx, devstack.Options{Settings: settings})
 	if err != nil {
@@ -65,11 +68,11 @@ func Run(ctx context.Context, options Options) (Report, error) {
 	}
 	defer rig.Close()
 
-	// A stream each, so that the number of orders does not change the faults.
+	// Each has a random stream of its own, so that the number of orders does not change the faults.
 	r := &run{
 		Rig: rig, Options: options,
-		shop:   planShop(rand.New(rand.NewPCG(options.Seed, 1)), options.Orders),   //nolint:gosec // it must be repeatable
-		faults: planFaults(rand.New(rand.NewPCG(options.Seed, 2)), options.Faults), //nolint:gosec // likewise
+		shop:   planShop(rand.New(rand.NewPCG(options.Seed, 1)), options.Orders),
+		faults: planFaults(rand.New(rand.NewPCG(options.Seed, 2)), options.Faults),
 	}
 	report, err := r.perform(ctx)
 	switch {
@@ -85,7 +88,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 
 func (r *run) perform(ctx context.Context) (Report, error) {
 	for sku, units := range r.shop.stock {
-		if err := r.Load(ctx, sku, units); err != nil {
+		if err := r.LoadStock(ctx, sku, units); err != nil {
 			return Report{}, err
 		}
 	}
@@ -96,7 +99,7 @@ func (r *run) perform(ctx context.Context) (Report, error) {
 	group.Go(func() error { return r.runWarehouse(working, quiet) })
 	group.Go(func() (err error) {
 		defer close(quiet)
-		if healed, err = r.storm(working, began); err == nil {
+		if healed, err = r.playRounds(working, began); err == nil {
 			r.Settle(working)
 			settled = time.Now()
 		}
@@ -108,7 +111,7 @@ func (r *run) perform(ctx context.Context) (Report, error) {
 	r.progress("checking")
 	calls, err := r.Provider.Stats(ctx)
 	if err != nil {
-		return Report{}, err
+		return Report{}, fmt.Errorf("read the provider's counts: %w", err)
 	}
 	verdict, err := r.Verify(ctx)
 	return r.report(verdict, calls, healed.Sub(began), settled.Sub(healed)), err

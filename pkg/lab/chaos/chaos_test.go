@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,19 +19,19 @@ import (
 
 func TestMain(m *testing.M) { testbed.Main(m) }
 
-func dice(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 func TestASeedFixesThePlan(t *testing.T) {
-	shop, faults := planShop(dice(1), 100), planFaults(dice(1), 50)
-	assert.Equal(t, shop, planShop(dice(1), 100))
-	assert.NotEqual(t, shop, planShop(dice(2), 100))
-	assert.Equal(t, faults, planFaults(dice(1), 50))
-	assert.NotEqual(t, faults, planFaults(dice(2), 50))
+	shop, faults := planShop(seeded(1), 100), planFaults(seeded(1), 50)
+	assert.Equal(t, shop, planShop(seeded(1), 100))
+	assert.NotEqual(t, shop, planShop(seeded(2), 100))
+	assert.Equal(t, faults, planFaults(seeded(1), 50))
+	assert.NotEqual(t, faults, planFaults(seeded(2), 50))
 }
 
 func TestALongRunKillsEveryServiceOfCheckout(t *testing.T) {
 	var killed []string
-	for _, f := range planFaults(dice(1), 50) {
+	for _, f := range planFaults(seeded(1), 50) {
 		if f.kind == kill {
 			killed = append(killed, f.target)
 		}
@@ -40,7 +41,9 @@ func TestALongRunKillsEveryServiceOfCheckout(t *testing.T) {
 
 func TestAReportWithABreachNamesItAndClaimsNothing(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, Report{Breaches: []lab.Breach{{Harm: lab.Lost, Subject: "ord_1", Detail: "gone"}}}.Print(&out))
+	lost := lab.Breach{Harm: lab.Lost, Subject: "ord_1", Detail: "gone"}
+	require.NoError(t, Report{Breaches: slices.Repeat([]lab.Breach{lost}, 32)}.Print(&out))
+	assert.Contains(t, out.String(), "and 2 more")
 	assert.Contains(t, out.String(), "lost: ord_1: gone")
 	assert.NotContains(t, out.String(), "Nothing was lost")
 }

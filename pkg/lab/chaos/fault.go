@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/millrace/millrace/pkg/devstack"
-	"github.com/millrace/millrace/pkg/lab"
 	"github.com/millrace/millrace/pkg/sandboxapi"
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 const (
@@ -44,7 +44,7 @@ type fault struct {
 func (f fault) String() string { return string(f.kind) + " " + f.target }
 
 var (
-	// everyKind is in each hand.
+	// everyKind is in each batch of faults.
 	everyKind = []fault{
 		{kind: kill, target: devstack.Postgres}, {kind: kill, target: devstack.RabbitMQ},
 		{kind: freeze, target: devstack.Postgres}, {kind: freeze, target: devstack.RabbitMQ},
@@ -56,28 +56,28 @@ var (
 	otherServices = []string{"inventory", "fulfilment", "gateway", "tracking", "notification"}
 )
 
-// planFaults deals shuffled hands rather than rolling for each fault, so that
-// even twelve cover every kind. Later hands add the other services, and a long freeze.
-func planFaults(dice *rand.Rand, count int) []fault {
+// planFaults shuffles whole batches rather than picking each fault by chance, so
+// that even twelve cover every kind. Later batches add the other services, and a long freeze.
+func planFaults(random *rand.Rand, count int) []fault {
 	var faults []fault
 	for len(faults) < count {
-		hand, later := slices.Clone(everyKind), len(faults) > 0
+		batch, later := slices.Clone(everyKind), len(faults) > 0
 		if later {
 			for _, service := range otherServices {
-				hand = append(hand, fault{kind: kill, target: service})
+				batch = append(batch, fault{kind: kill, target: service})
 			}
 		}
-		dice.Shuffle(len(hand), func(i, j int) { hand[i], hand[j] = hand[j], hand[i] })
-		for i := range hand {
-			hand[i].lasts = time.Duration(500+dice.IntN(2500)) * time.Millisecond
-			if hand[i].kind == kill {
-				hand[i].lasts /= 3 // coming back takes time of its own
+		random.Shuffle(len(batch), func(i, j int) { batch[i], batch[j] = batch[j], batch[i] })
+		for i := range batch {
+			batch[i].lasts = time.Duration(500+random.IntN(2500)) * time.Millisecond
+			if batch[i].kind == kill {
+				batch[i].lasts /= 3 // coming back takes time of its own
 			}
 		}
 		if later {
-			hand[slices.IndexFunc(hand, func(f fault) bool { return f.kind == freeze })].lasts = longFault
+			batch[slices.IndexFunc(batch, func(f fault) bool { return f.kind == freeze })].lasts = longFault
 		}
-		faults = append(faults, hand...)
+		faults = append(faults, batch...)
 	}
 	return faults[:count]
 }
@@ -89,12 +89,14 @@ func (r *run) strike(ctx context.Context, f fault, at time.Duration) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(lab.Pause(ctx, f.lasts), heal()); err != nil {
+	if err := errors.Join(wait.For(ctx, f.lasts), heal()); err != nil {
 		return err
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.strikes = append(r.strikes, Strike{Fault: f.String(), AtSeconds: seconds(at), Seconds: seconds(time.Since(began))})
+	r.strikes = append(r.strikes, Strike{
+		Fault: f.String(), AtSeconds: seconds(at), Seconds: seconds(time.Since(began)),
+	})
 	return nil
 }
 
@@ -121,6 +123,8 @@ func (r *run) harm(ctx context.Context, f fault) (heal func() error, err error) 
 var lies = map[kind][]sandboxapi.Fault{
 	answerLate: {{Kind: sandboxapi.TimeoutAfter, Chance: 0.3}, {Kind: sandboxapi.Late, Chance: 0.2}},
 	answerWrong: {
-		{Kind: sandboxapi.ErrorAfter, Chance: 0.25}, {Kind: sandboxapi.Error, Chance: 0.1}, {Kind: sandboxapi.DropAfter, Chance: 0.1},
+		{Kind: sandboxapi.ErrorAfter, Chance: 0.25},
+		{Kind: sandboxapi.Error, Chance: 0.1},
+		{Kind: sandboxapi.DropAfter, Chance: 0.1},
 	},
 }

@@ -76,11 +76,13 @@ func (r Report) Print(out io.Writer) error {
 	for _, strike := range r.Faults {
 		faults[strike.Fault]++
 	}
-	fmt.Fprintf(w, "Seed %d: %d faults in %.0f s, and quiet %.0f s after the last.\n", r.Seed, len(r.Faults), r.StormSeconds, r.SettleSeconds)
+	fmt.Fprintf(w, "Seed %d: %d faults in %.0f s, and quiet %.0f s after the last.\n",
+		r.Seed, len(r.Faults), r.StormSeconds, r.SettleSeconds)
 	list(faults)
 	fmt.Fprintf(w, "\n%d orders were accepted, with %d refunds, and %d bad ones refused.\n", r.Orders, r.Refunds, r.Refused)
 	list(r.Outcomes)
-	fmt.Fprintf(w, "\nClients sent %d requests again. The provider lied %d times. The audit read %d orders.\n", r.Retries, r.ProviderLies, r.Audited)
+	fmt.Fprintf(w, "\nClients sent %d requests again. The provider lied %d times. The audit read %d orders.\n",
+		r.Retries, r.ProviderLies, r.Audited)
 
 	if len(r.Breaches) == 0 {
 		fmt.Fprintln(w, "Nothing was lost, oversold, charged twice or silently stuck, and there are no dead letters.")
@@ -90,6 +92,9 @@ func (r Report) Print(out io.Writer) error {
 	fmt.Fprintf(w, "\nBreaches: %d. The logs are in %s\n", len(r.Breaches), r.Logs)
 	for _, breach := range r.Breaches[:min(most, len(r.Breaches))] {
 		fmt.Fprintln(w, " ", breach)
+	}
+	if more := len(r.Breaches) - most; more > 0 {
+		fmt.Fprintf(w, "  and %d more, which --json lists\n", more)
 	}
 	return w.Flush()
 }

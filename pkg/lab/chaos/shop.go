@@ -26,7 +26,7 @@ type shop struct {
 	handling map[string]handling
 }
 
-func planShop(dice *rand.Rand, orders int) shop {
+func planShop(random *rand.Rand, orders int) shop {
 	s := shop{stock: map[contract.SKU]int64{}, handling: map[string]handling{}}
 	for i := range commonSKUs {
 		s.stock[commonSKU(i)] = int64(orders) * mostLines * mostQty
@@ -36,9 +36,9 @@ func planShop(dice *rand.Rand, orders int) shop {
 		s.stock[scarceSKU(i)] = int64(1 + (i+1)*orders/150)
 	}
 	for i := range orders {
-		shopper := planShopper(dice, fmt.Sprintf("chaos-%d", i+1))
+		shopper := planShopper(random, fmt.Sprintf("chaos-%d", i+1))
 		s.shoppers = append(s.shoppers, shopper)
-		s.handling[shopper.order.Reference] = pick(dice, handlings)
+		s.handling[shopper.order.Reference] = pick(random, handlings)
 	}
 	return s
 }
@@ -52,9 +52,9 @@ type share[T any] struct {
 	choice  T
 }
 
-// pick gives the zero value whatever the shares leave over.
-func pick[T any](dice *rand.Rand, shares []share[T]) (choice T) {
-	roll := dice.IntN(100)
+// pick makes one of the choices. If they come to less than a hundred, the rest is the zero value.
+func pick[T any](random *rand.Rand, shares []share[T]) (choice T) {
+	roll := random.IntN(100)
 	for _, s := range shares {
 		if roll -= s.percent; roll < 0 {
 			return s.choice
@@ -66,34 +66,36 @@ func pick[T any](dice *rand.Rand, shares []share[T]) (choice T) {
 var (
 	cards = []share[string]{
 		{81, sandboxapi.CardVisa}, {6, sandboxapi.CardDeclined}, {7, sandboxapi.CardChallenged},
-		{1, sandboxapi.CardSlow}, {2, sandboxapi.CardErrorAfterSuccess}, {2, sandboxapi.CardExpires}, {1, sandboxapi.CardCaptureFails},
+		{1, sandboxapi.CardSlow}, {2, sandboxapi.CardErrorAfterSuccess},
+		{2, sandboxapi.CardExpires}, {1, sandboxapi.CardCaptureFails},
 	}
 	habits    = []share[habit]{{10, cancels}, {6, wantsRefunds}, {4, sendsTwice}, {2, reusesKey}, {2, addsUpWrong}}
 	handlings = []share[handling]{{20, acceptsThenRelents}, {15, acceptsThenShips}, {3, cannotShip}}
 )
 
-func planShopper(dice *rand.Rand, reference string) shopper {
+func planShopper(random *rand.Rand, reference string) shopper {
 	checkout := contract.Checkout{
-		Currency: lab.Currency, Reference: reference, PaymentMethod: pick(dice, cards),
-		ShippingMinor: contract.Minor(dice.IntN(2) * 490),
+		Currency: lab.Currency, Reference: reference, PaymentMethod: pick(random, cards),
+		ShippingMinor: contract.Minor(random.IntN(2) * 490),
 	}
 	if checkout.PaymentMethod == sandboxapi.CardExpires {
 		checkout.PaymentCustomer = "cus_chaos" // without one, the authorisation could not be renewed
 	}
-	if dice.IntN(20) == 0 {
+	if random.IntN(20) == 0 {
 		checkout.Email = reference + "@example.com"
 	}
-	for range 1 + dice.IntN(mostLines) {
-		sku := commonSKU(dice.IntN(commonSKUs))
-		if dice.IntN(20) == 0 {
-			sku = scarceSKU(dice.IntN(scarceSKUs))
+	for range 1 + random.IntN(mostLines) {
+		sku := commonSKU(random.IntN(commonSKUs))
+		if random.IntN(20) == 0 {
+			sku = scarceSKU(random.IntN(scarceSKUs))
 		}
 		checkout.Lines = append(checkout.Lines, contract.Line{
-			Item: contract.Item{SKU: sku, Qty: 1 + dice.Int64N(mostQty)}, UnitPriceMinor: contract.Minor(500 + dice.IntN(9500)),
+			Item:           contract.Item{SKU: sku, Qty: 1 + random.Int64N(mostQty)},
+			UnitPriceMinor: contract.Minor(500 + random.IntN(9500)),
 		})
 	}
 	return shopper{
-		order: api.NewOrder{Checkout: checkout}, habit: pick(dice, habits),
-		passes: dice.IntN(4) > 0, hesitation: time.Duration(dice.IntN(1000)) * time.Millisecond,
+		order: api.NewOrder{Checkout: checkout}, habit: pick(random, habits),
+		passes: random.IntN(4) > 0, hesitation: time.Duration(random.IntN(1000)) * time.Millisecond,
 	}
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
 	"github.com/millrace/millrace/pkg/sandboxapi"
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 // shopper is one order, and all that its buyer will do about it.
@@ -61,14 +61,14 @@ func (r *run) goShopping(ctx context.Context, s shopper) error {
 	if s.order.PaymentMethod == sandboxapi.CardChallenged {
 		afterwards.Go(func() error { return r.meetChallenge(ctx, id, s.passes) })
 	}
-	afterwards.Go(func() error { return r.indulge(ctx, id, s) })
+	afterwards.Go(func() error { return r.actOnHabit(ctx, id, s) })
 	return afterwards.Wait()
 }
 
-func (r *run) indulge(ctx context.Context, id contract.OrderID, s shopper) error {
+func (r *run) actOnHabit(ctx context.Context, id contract.OrderID, s shopper) error {
 	switch wrong := s.order; s.habit {
 	case cancels:
-		if err := lab.Pause(ctx, s.hesitation); err != nil {
+		if err := wait.For(ctx, s.hesitation); err != nil {
 			return err
 		}
 		return r.Cancel(ctx, id)
@@ -76,15 +76,15 @@ func (r *run) indulge(ctx context.Context, id contract.OrderID, s shopper) error
 		return r.getRefunds(ctx, id)
 	case reusesKey:
 		wrong.TaxMinor++
-		return mustBeRefused(r.Place(ctx, wrong))
+		_, err := r.Place(ctx, wrong)
+		return mustBeInvalid(err)
 	case addsUpWrong:
 		wrong.Reference, wrong.TotalMinor = wrong.Reference+"-wrong", new(contract.Minor(1))
-		return mustBeRefused(r.Place(ctx, wrong))
+		_, err := r.Place(ctx, wrong)
+		return mustBeInvalid(err)
 	}
 	return nil
 }
-
-func mustBeRefused(_ contract.Order, err error) error { return mustBeInvalid(err) }
 
 func mustBeInvalid(err error) error {
 	if api.StatusOf(err) == http.StatusUnprocessableEntity {
@@ -94,7 +94,9 @@ func mustBeInvalid(err error) error {
 }
 
 func (r *run) meetChallenge(ctx context.Context, id contract.OrderID, passes bool) error {
-	order, err := r.Follow(ctx, id, func(o contract.Order) bool { return o.Payment.ActionURL != "" || !o.State.InCheckout() })
+	order, err := r.Follow(ctx, id, func(o contract.Order) bool {
+		return o.Payment.ActionURL != "" || !o.State.InCheckout()
+	})
 	if err != nil || order.Payment.ActionURL == "" {
 		return err
 	}
@@ -103,18 +105,22 @@ func (r *run) meetChallenge(ctx context.Context, id contract.OrderID, passes boo
 
 // getRefunds returns one unit, takes a little more money, and then asks for too much.
 func (r *run) getRefunds(ctx context.Context, id contract.OrderID) error {
-	order, err := r.Follow(ctx, id, func(o contract.Order) bool { return o.State.Finished() || o.State == contract.StatePaymentFailed })
+	order, err := r.Follow(ctx, id, func(o contract.Order) bool {
+		return o.State.Finished() || o.State == contract.StatePaymentFailed
+	})
 	if err != nil || order.State != contract.StateCompleted {
 		return err
 	}
 	key, line := order.Reference+"-refund-", order.Lines[0]
 	var refunds errgroup.Group
 	refunds.Go(func() error {
-		return r.Refund(ctx, id, key+"goods", api.NewRefund{AmountMinor: line.UnitPriceMinor / 2, Restock: []contract.Item{{SKU: line.SKU, Qty: 1}}})
+		return r.Refund(ctx, id, key+"goods", api.NewRefund{
+			AmountMinor: line.UnitPriceMinor / 2, Restock: []contract.Item{{SKU: line.SKU, Qty: 1}},
+		})
 	})
 	refunds.Go(func() error { return r.Refund(ctx, id, key+"goodwill", api.NewRefund{AmountMinor: 100}) })
 	if err := refunds.Wait(); err != nil {
 		return err
 	}
-	return mustBeInvalid(r.Refund(ctx, id, key+"greed", api.NewRefund{AmountMinor: order.TotalMinor}))
+	return mustBeInvalid(r.Refund(ctx, id, key+"too-much", api.NewRefund{AmountMinor: order.TotalMinor}))
 }

@@ -32,9 +32,10 @@ func (h handling) action(state api.FulfilmentState) api.FulfilmentAction {
 // runWarehouse works until quiet. The run plays the warehouse itself, in place
 // of the sandbox's robot, to have its own record of which parcels left.
 func (r *run) runWarehouse(ctx context.Context, quiet <-chan struct{}) error {
+	// OPEN comes last, so that what is accepted waits a round for a cancel to overtake it.
+	states := []api.FulfilmentState{api.FulfilmentCancelRequested, api.FulfilmentAccepted, api.FulfilmentOpen}
 	for {
-		// OPEN comes last, so that what is accepted waits a round for a cancel to overtake it.
-		for _, state := range []api.FulfilmentState{api.FulfilmentCancelRequested, api.FulfilmentAccepted, api.FulfilmentOpen} {
+		for _, state := range states {
 			if err := r.workThrough(ctx, state); err != nil {
 				return err
 			}

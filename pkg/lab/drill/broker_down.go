@@ -23,7 +23,8 @@ func brokerDown(s *scene) {
 			return now > before+1
 		})
 		pending := s.stored(ids, contract.StatePending)
-		s.expect(pending == len(ids), "database", "%d answered 202, %d PENDING; %d outbox rows, lag %.1f s", len(ids), pending, s.unsent(), now)
+		s.expect(pending == len(ids), "database", "%d answered 202, %d PENDING; %d outbox rows, lag %.1f s",
+			len(ids), pending, s.unsent(), now)
 		before = now
 	}
 

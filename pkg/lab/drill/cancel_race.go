@@ -6,7 +6,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 func cancelRace(s *scene) {
@@ -19,7 +19,8 @@ func cancelRace(s *scene) {
 	}
 	ship := func(i int) error { return s.Work(s.ctx, api.ActionShip, fulfilments[i]) }
 
-	s.say("%d orders are at the warehouse. The first is shipped and then cancelled, the second the other way round.", buyers)
+	s.say("%d orders are at the warehouse. The first is shipped and then cancelled, the second the other way round.",
+		buyers)
 	must(ship(0))
 	must(s.Cancel(s.ctx, ids[0]))
 	window := timed(func() {
@@ -28,13 +29,14 @@ func cancelRace(s *scene) {
 	})
 	must(ship(1))
 
-	s.say("That cancel took %s. The others are cancelled at once, and their parcels leave all through twice that time.", window)
+	s.say("That cancel took %s. The others are cancelled at once, and their parcels leave all through twice that time.",
+		window)
 	together(2*(buyers-2), func(n int) error {
 		i := 2 + n/2
 		if n%2 == 0 {
 			return s.Cancel(s.ctx, ids[i])
 		}
-		return errors.Join(lab.Pause(s.ctx, 2*window*time.Duration(i-2)/buyers), ship(i))
+		return errors.Join(wait.For(s.ctx, 2*window*time.Duration(i-2)/buyers), ship(i))
 	})
 
 	found := s.follow(ids, finished)
@@ -48,6 +50,7 @@ func cancelRace(s *scene) {
 			}
 		}
 	}
-	s.expect(left == len(those(found, contract.StateCompleted)), "warehouse",
-		"%d parcels left, %d of them although a cancel had been taken; the warehouse was told to keep %d", left, overtaken, buyers-left)
+	s.expect(left == len(inState(found, contract.StateCompleted)), "warehouse",
+		"%d parcels left, %d of them although a cancel had been taken; the warehouse was told to keep %d",
+		left, overtaken, buyers-left)
 }

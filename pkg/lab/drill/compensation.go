@@ -13,7 +13,7 @@ func compensation(s *scene) {
 	ids := s.buy(1, visa)
 	fulfilments := s.atWarehouse(ids)
 	shelf, account := s.shelf(), s.account(ids)
-	s.expect(shelf.Committed == 1, "stock", "%s", lab.Shelf(shelf))
+	s.expect(shelf.Committed == 1, "stock", "%s", lab.DescribeStock(shelf))
 	s.expect(account.Held == price, "provider", "%s", account)
 
 	s.say("The warehouse accepts the order, and then finds that it cannot ship it. Each step is undone.")
@@ -23,7 +23,7 @@ func compensation(s *scene) {
 	s.Settle(s.ctx)
 	shelf, account = s.shelf(), s.account(ids)
 	s.expect(order.Reason == contract.ReasonWarehouseCancelled, "orders", "%s", lab.Outcome(order))
-	s.expect(shelf.Available == 1, "stock", "%s", lab.Shelf(shelf))
+	s.expect(shelf.Available == 1, "stock", "%s", lab.DescribeStock(shelf))
 	s.expect(account.Charges == 0, "provider", "%s", account)
 
 	s.say("So the next customer can have that unit.")

@@ -37,18 +37,22 @@ func duplicates(s *scene) {
 	s.complete(shipped)
 	refunded := shipped[:5]
 	for _, id := range refunded {
-		must(s.Refund(s.ctx, id, string(id), api.NewRefund{AmountMinor: price / 2, Restock: []contract.Item{{SKU: s.sku, Qty: 1}}}))
+		must(s.Refund(s.ctx, id, string(id), api.NewRefund{
+			AmountMinor: price / 2, Restock: []contract.Item{{SKU: s.sku, Qty: 1}},
+		}))
 	}
 	s.expectAll(s.follow(declined, finished), contract.StateRejected)
 	s.expectAll(s.follow(cancelled, finished), contract.StateCancelled)
 	s.Settle(s.ctx)
 	stopMeddling()
 
-	s.expect(m.late > 0, "meddler", "%d messages became %d, and %d of those were overtaken", m.messages, 2*m.messages, m.late)
+	s.expect(m.late > 0, "meddler", "%d messages became %d, and %d of those were overtaken",
+		m.messages, 2*m.messages, m.late)
 	s.await("the inboxes have seen every copy", func() bool { return dropped()-before >= m.messages })
 	s.show("inboxes", "%d copies were dropped", dropped()-before)
 	due := 2*len(shipped) + len(refunded)
 	s.awaitMail(mail, due)
 	mails := mail.count()
-	s.expect(mails == due, "mail", "%d mails, for %d confirmations, %d parcels and %d refunds", mails, len(shipped), len(shipped), len(refunded))
+	s.expect(mails == due, "mail", "%d mails, for %d confirmations, %d parcels and %d refunds",
+		mails, len(shipped), len(shipped), len(refunded))
 }

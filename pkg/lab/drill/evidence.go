@@ -27,7 +27,7 @@ func (s *scene) showBooks(books lab.Books) {
 		s.show("orders", "%d %s", len(byOutcome[outcome]), outcome)
 		s.show("provider", "  for those: %s", books.Ledger.Sum(byOutcome[outcome]...))
 	}
-	s.show("stock", "%d loaded; now %s", s.Record.Loaded[s.sku.Key()], lab.Shelf(s.shelf()))
+	s.show("stock", "%d loaded; now %s", s.Record.Loaded[s.sku.Key()], lab.DescribeStock(s.shelf()))
 	s.show("queues", "%d dead letters", books.DeadLetters)
 }
 
@@ -43,7 +43,8 @@ func (s *scene) metric(service contract.Service, name string, labelValues ...str
 
 // stored counts the orders that the order service's database has in a state.
 func (s *scene) stored(ids orders, state contract.OrderState) int {
-	return len(get(lab.Select[int](s.ctx, s.Rig, contract.OrderService, `SELECT 1 FROM orders WHERE order_id = ANY($1) AND state = $2`, ids, state)))
+	const query = `SELECT 1 FROM orders WHERE order_id = ANY($1) AND state = $2`
+	return len(get(lab.Select[int](s.ctx, s.Rig, contract.OrderService, query, ids, state)))
 }
 
 // unsent counts the rows in the order service's outbox.

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
 	"github.com/millrace/millrace/pkg/sandboxapi"
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 func expiryRace(s *scene) {
@@ -19,7 +19,8 @@ func expiryRace(s *scene) {
 	s.expectAll(s.follow(early, decided), contract.StateConfirmed)
 	s.configure(contract.InventoryService, "MILLRACE_HOLD_TTL="+hold.String())
 
-	s.say("Now stock is held for only %s. %d more pass one after another, around the moment that it runs out.", hold, buyers)
+	s.say("Now stock is held for only %s. %d more pass one after another, around the moment that it runs out.",
+		hold, buyers)
 	began := time.Now()
 	ids := s.buy(buyers, sandboxapi.CardChallenged)
 	found := s.follow(ids, challenged)
@@ -27,7 +28,9 @@ func expiryRace(s *scene) {
 		if i == buyers-1 { // the last is sure to be too late
 			_, err = s.Follow(s.ctx, ids[i], finished)
 		} else {
-			err = lab.Pause(s.ctx, time.Until(began.Add(hold-time.Second+time.Duration(i)*2*time.Second/buyers)))
+			// The others are spread from a second before the hold ends to a second after.
+			due := began.Add(hold - time.Second + time.Duration(i)*2*time.Second/buyers)
+			err = wait.For(s.ctx, time.Until(due))
 		}
 		if err != nil || found[i].Payment.ActionURL == "" {
 			return err
@@ -37,9 +40,10 @@ func expiryRace(s *scene) {
 	s.expectBothWinners(s.ship(append(early, ids...)), contract.StateExpired)
 
 	s.say("Now the narrowest case: the bank approves in time, but its answer comes after the hold has gone.")
-	must(s.Provider.Set(s.ctx, sandboxapi.Controls{WebhooksOff: true, Faults: []sandboxapi.Fault{{
-		Kind: sandboxapi.TimeoutAfter, Operations: []sandboxapi.Operation{sandboxapi.Confirm}, DelayMS: int((hold + 2*time.Second).Milliseconds()),
-	}}}))
+	s.setProvider(sandboxapi.Controls{WebhooksOff: true, Faults: []sandboxapi.Fault{{
+		Kind: sandboxapi.TimeoutAfter, Operations: []sandboxapi.Operation{sandboxapi.Confirm},
+		DelayMS: int((hold + 2*time.Second).Milliseconds()),
+	}}})
 	ids = s.buy(3, visa)
 	s.await("the bank has approved", func() bool {
 		return s.account(ids).Authorizations == len(ids) || s.stored(ids, contract.StateExpired) > 0
@@ -47,14 +51,8 @@ func expiryRace(s *scene) {
 	s.show("provider", "%s", s.account(ids))
 	found = s.ship(ids)
 	s.Settle(s.ctx)
-	expired := those(found, contract.StateExpired)
+	expired := inState(found, contract.StateExpired)
 	account := s.account(expired)
 	s.expect(account.Charges == 0, "provider", "then for the %d that EXPIRED: %s", len(expired), account)
-	must(s.Provider.Set(s.ctx, sandboxapi.Controls{}))
-}
-
-// expectBothWinners fails a race that only ever went one way.
-func (s *scene) expectBothWinners(found []contract.Order, other contract.OrderState) {
-	completed := len(those(found, contract.StateCompleted))
-	s.expect(completed > 0 && len(those(found, other)) > 0, "orders", "%d went through, and %d did not", completed, len(found)-completed)
+	s.setProvider(sandboxapi.Controls{})
 }

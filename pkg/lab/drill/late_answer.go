@@ -14,17 +14,17 @@ func lateAnswer(s *scene) {
 	const timeout = time.Second
 	s.stock(plenty)
 	s.configure(contract.PaymentService, "MILLRACE_PROVIDER_TIMEOUT="+timeout.String())
-	must(s.Provider.Set(s.ctx, sandboxapi.Controls{WebhooksOff: true}))
-	rival := s.startRival(naive.Config{ProviderTimeout: timeout})
-	defer rival.Kill()
+	s.setProvider(sandboxapi.Controls{WebhooksOff: true})
+	shop := s.startNaiveShop(naive.Config{ProviderTimeout: timeout})
+	defer shop.Kill()
 
 	s.say("The provider does what it is asked at once, but answers after 3 s. Both shops give up after %s.\n"+
 		"The naive one takes that for a failure, and tries again with no idempotency key.", timeout)
-	sold := get(rival.checkout(s.basket(sandboxapi.CardSlow)))
-	charges := rival.charges()
+	sold := get(shop.checkout(s.basket(sandboxapi.CardSlow)))
+	charges := shop.charges()
 	s.show("naive", "%s after %s", sold.status, sold.took)
 	s.show("provider", "%s", charges)
-	rival.judge(sold, charges, lab.ChargedTwice)
+	shop.judge(sold, charges, lab.ChargedTwice)
 
 	s.say("Millrace records the outcome as unknown, and finds out what happened under the same key.")
 	ids := s.buy(1, sandboxapi.CardSlow)
@@ -37,6 +37,7 @@ func lateAnswer(s *scene) {
 		}
 	}
 	account := s.account(ids)
-	s.expect(unknown > 0 && account.Authorizations == 1 && account.Captured == price, "provider", "after %d timeouts: %s", unknown, account)
-	must(s.Provider.Set(s.ctx, sandboxapi.Controls{}))
+	s.expect(unknown > 0 && account.Authorizations == 1 && account.Captured == price, "provider",
+		"after %d timeouts: %s", unknown, account)
+	s.setProvider(sandboxapi.Controls{})
 }

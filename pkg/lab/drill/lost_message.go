@@ -25,7 +25,8 @@ func lostMessage(s *scene) {
 		return err
 	}))
 	s.expect(purged > 0, "queues", "%d packs of messages purged from %s", purged, inventory.Queue())
-	s.show("database", "%d orders PENDING, on a request for stock that no longer exists", s.stored(ids, contract.StatePending))
+	s.show("database", "%d orders PENDING, on a request for stock that no longer exists",
+		s.stored(ids, contract.StatePending))
 
 	s.say("The service starts again. The reconciler notices that no answer has come (here after 3 s), and asks again.")
 	must(s.Revive(s.ctx, string(inventory)))
@@ -35,7 +36,8 @@ func lostMessage(s *scene) {
 	}
 	for _, id := range ids {
 		s.await("the timeline shows the reconciler at work", func() bool {
-			return slices.ContainsFunc(get(lab.Ask(s.ctx, s.Rig, api.ListOrderEvents, api.ListOrderEventsRequest{OrderID: id})).Events, asked)
+			timeline := get(lab.Ask(s.ctx, s.Rig, api.ListOrderEvents, api.ListOrderEventsRequest{OrderID: id}))
+			return slices.ContainsFunc(timeline.Events, asked)
 		})
 	}
 	s.show("timelines", "all %d have a ReserveStock that the reconciler sent", len(ids))

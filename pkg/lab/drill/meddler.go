@@ -13,7 +13,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/bus"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/wait"
 )
 
 const tapQueue = "drill.tap"
@@ -22,14 +22,15 @@ const tapQueue = "drill.tap"
 // each message on twice, out of order.
 type meddler struct {
 	*amqp091.Channel
-	deck []card
+	// held are the copies that it has yet to pass on.
+	held []messageCopy
 	// messages counts what it took, and late the copies that it let a younger message overtake.
 	messages, late int
 	newest         int
 }
 
-// card is one copy of the nth message.
-type card struct {
+// messageCopy is one copy of the nth message.
+type messageCopy struct {
 	queue    string
 	envelope []byte
 	nth      int
@@ -41,40 +42,43 @@ func (s *scene) startMeddler() (m *meddler, stop func()) {
 	context.AfterFunc(s.ctx, func() { _ = conn.Close() })
 	m = &meddler{Channel: get(conn.Channel())}
 	get(m.QueueDeclare(tapQueue, true, false, false, false, nil))
-	must(errors.Join(m.Confirm(false), m.route(true)))
+	must(errors.Join(m.Confirm(false), m.divert(true)))
 
 	meddling, cancel := context.WithCancel(s.ctx)
 	var running errgroup.Group
 	running.Go(func() (err error) {
-		for err == nil && lab.Pause(meddling, 50*time.Millisecond) == nil {
-			if err = m.draw(); err == nil {
-				err = m.deal((len(m.deck) + 1) / 2) // half stay behind, for later messages to overtake
+		for err == nil && wait.For(meddling, 50*time.Millisecond) == nil {
+			if err = m.take(); err == nil {
+				err = m.passOn((len(m.held) + 1) / 2) // half stay behind, for later messages to overtake
 			}
 		}
 		return err
 	})
 	return m, func() {
 		cancel()
-		must(errors.Join(running.Wait(), m.route(false), m.draw()))
-		must(m.deal(len(m.deck)))
+		must(errors.Join(running.Wait(), m.divert(false), m.take()))
+		must(m.passOn(len(m.held)))
 		get(m.QueueDelete(tapQueue, false, true, false))
 	}
 }
 
-// route binds before it unbinds, so that no message finds itself with no queue.
-func (m *meddler) route(aside bool) (err error) {
+// divert turns messages aside to the tap queue, or back. It binds before it
+// unbinds, so that no message finds itself with no queue.
+func (m *meddler) divert(aside bool) (err error) {
 	for _, service := range contract.Consumers() {
 		key := service.Queue()
 		from, to := tapQueue, key
 		if aside {
 			from, to = to, from
 		}
-		err = errors.Join(err, m.QueueBind(to, key, bus.Exchange, false, nil), m.QueueUnbind(from, key, bus.Exchange, nil))
+		err = errors.Join(err, m.QueueBind(to, key, bus.Exchange, false, nil),
+			m.QueueUnbind(from, key, bus.Exchange, nil))
 	}
 	return err
 }
 
-func (m *meddler) draw() error {
+// take empties the tap queue, and holds two copies of each message.
+func (m *meddler) take() error {
 	for {
 		pack, found, err := m.Get(tapQueue, true)
 		if !found {
@@ -82,26 +86,29 @@ func (m *meddler) draw() error {
 		}
 		for envelope := range bytes.Lines(pack.Body) {
 			m.messages++
-			c := card{pack.RoutingKey, envelope, m.messages}
-			m.deck = append(m.deck, c, c)
+			c := messageCopy{pack.RoutingKey, envelope, m.messages}
+			m.held = append(m.held, c, c)
 		}
 	}
 }
 
-func (m *meddler) deal(n int) error {
-	rand.Shuffle(len(m.deck), func(i, j int) { m.deck[i], m.deck[j] = m.deck[j], m.deck[i] })
+// passOn sends n of the held copies, picked at random, to their queues.
+func (m *meddler) passOn(n int) error {
+	rand.Shuffle(len(m.held), func(i, j int) { m.held[i], m.held[j] = m.held[j], m.held[i] })
 	var confirms []*amqp091.DeferredConfirmation
-	for _, c := range m.deck[:n] {
-		if m.newest = max(m.newest, c.nth); c.nth < m.newest {
+	for _, c := range m.held[:n] {
+		m.newest = max(m.newest, c.nth)
+		if c.nth < m.newest {
 			m.late++
 		}
-		confirm, err := m.PublishWithDeferredConfirm("", c.queue, false, false, amqp091.Publishing{DeliveryMode: amqp091.Persistent, Body: c.envelope})
+		message := amqp091.Publishing{DeliveryMode: amqp091.Persistent, Body: c.envelope}
+		confirm, err := m.PublishWithDeferredConfirm("", c.queue, false, false, message)
 		if err != nil {
 			return err
 		}
 		confirms = append(confirms, confirm)
 	}
-	m.deck = m.deck[n:]
+	m.held = m.held[n:]
 	if slices.ContainsFunc(confirms, func(c *amqp091.DeferredConfirmation) bool { return !c.Wait() }) {
 		return errors.New("the broker refused a copy")
 	}

@@ -14,7 +14,7 @@ func providerDown(s *scene) {
 	s.stock(plenty)
 
 	s.say("The provider answers 503 to everything, and 20 customers order.")
-	must(s.Provider.Set(s.ctx, sandboxapi.Controls{Down: true}))
+	s.setProvider(sandboxapi.Controls{Down: true})
 	get(s.Provider.ResetStats(s.ctx))
 	ids := s.buy(20, visa)
 	s.await("the breaker is open, and earlier calls have ended", func() bool {
@@ -30,12 +30,14 @@ func providerDown(s *scene) {
 	})
 	// A breaker stays open for a second at least, so anything closer was no probe.
 	pause := probes[1].At.Sub(probes[0].At)
-	s.expect(len(probes) == 2 && pause >= time.Second, "provider", "%d requests, %s apart, while %d orders wait", len(probes), pause.Round(time.Millisecond), len(ids))
+	s.expect(len(probes) == 2 && pause >= time.Second, "provider",
+		"%d requests, %s apart, while %d orders wait", len(probes), pause.Round(time.Millisecond), len(ids))
 	held := s.stored(ids, contract.StateStockHeld)
 	s.expect(held == len(ids), "database", "%d of %d STOCK_HELD: an outage is not a decline", held, len(ids))
 
 	s.say("The provider comes back, and the next probe finds it.")
-	must(s.Provider.Set(s.ctx, sandboxapi.Controls{}))
-	s.show("payment", "the breaker closed after %s", timed(func() { s.await("the breaker is closed", func() bool { return breaker() == closed }) }))
+	s.setProvider(sandboxapi.Controls{})
+	took := timed(func() { s.await("the breaker is closed", func() bool { return breaker() == closed }) })
+	s.show("payment", "the breaker closed after %s", took)
 	s.complete(ids)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/sandboxapi"
 )
 
 // scene is one drill under way. As with testing.T, a step that cannot be taken
@@ -26,17 +27,20 @@ type scene struct {
 // halt is the panic that ends a drill.
 type halt struct{ error }
 
+// must ends the drill on an error.
 func must(err error) {
 	if err != nil {
 		panic(halt{err})
 	}
 }
 
+// get is must for a call that also returns a value.
 func get[V any](value V, err error) V {
 	must(err)
 	return value
 }
 
+// attempt runs a script, and turns a halt into a broken claim.
 func (s *scene) attempt(script func()) {
 	defer func() {
 		cause := recover()
@@ -81,6 +85,9 @@ func (s *scene) await(what string, done func() bool) {
 	must(lab.Await(s.ctx, what, func() (bool, error) { return done(), nil }))
 }
 
+// setProvider says how the card provider misbehaves. The zero value is not at all.
+func (s *scene) setProvider(controls sandboxapi.Controls) { must(s.Provider.Set(s.ctx, controls)) }
+
 // configure restarts a service with other settings, until the drill ends.
 func (s *scene) configure(service contract.Service, settings ...string) {
 	s.reconfigured = append(s.reconfigured, service)
@@ -107,5 +114,6 @@ func (s *scene) verify() {
 	for _, breach := range verdict.Breaches {
 		s.expect(false, "check", "%s", breach)
 	}
-	s.expect(len(verdict.Breaches) == 0, "check", "%d breaches, by the clients' own record and the audit of %d orders", len(verdict.Breaches), verdict.Audited)
+	s.expect(len(verdict.Breaches) == 0, "check", "%d breaches, by the clients' own record and the audit of %d orders",
+		len(verdict.Breaches), verdict.Audited)
 }

@@ -21,7 +21,7 @@ const (
 
 type orders = []contract.OrderID
 
-func (s *scene) stock(units int64) { must(s.Load(s.ctx, s.sku, units)) }
+func (s *scene) stock(units int64) { must(s.LoadStock(s.ctx, s.sku, units)) }
 
 // basket is a new order for one unit.
 func (s *scene) basket(card string) api.NewOrder {
@@ -93,11 +93,18 @@ func (s *scene) ship(ids orders) []contract.Order {
 func (s *scene) complete(ids orders) { s.expectAll(s.ship(ids), contract.StateCompleted) }
 
 func (s *scene) expectAll(found []contract.Order, state contract.OrderState) {
-	n := len(those(found, state))
+	n := len(inState(found, state))
 	s.expect(n == len(found), "orders", "%d of %d %s", n, len(found), state)
 }
 
-func those(found []contract.Order, state contract.OrderState) (ids orders) {
+// expectBothWinners fails a race that only ever went one way.
+func (s *scene) expectBothWinners(found []contract.Order, other contract.OrderState) {
+	completed := len(inState(found, contract.StateCompleted))
+	s.expect(completed > 0 && len(inState(found, other)) > 0, "orders",
+		"%d went through, and %d did not", completed, len(found)-completed)
+}
+
+func inState(found []contract.Order, state contract.OrderState) (ids orders) {
 	for _, order := range found {
 		if order.State == state {
 			ids = append(ids, order.OrderID)

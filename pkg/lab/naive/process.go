@@ -36,7 +36,7 @@ type Process struct {
 func Start(ctx context.Context, cfg Config) (*Process, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("find the millrace binary: %w", err)
 	}
 	p := &Process{cmd: exec.CommandContext(ctx, self, "drill", Command)}
 	p.cmd.Stderr = os.Stderr
@@ -75,10 +75,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) (err error) {
 		return fmt.Errorf("read the naive shop's settings: %w", err)
 	}
 	if s.db, err = pgxpool.New(ctx, s.Postgres); err != nil {
-		return err
+		return fmt.Errorf("connect to the database: %w", err)
 	}
-	if _, err := s.db.Exec(ctx, `CREATE TABLE IF NOT EXISTS orders (id text PRIMARY KEY, state text NOT NULL)`); err != nil {
-		return err
+	_, err = s.db.Exec(ctx, `CREATE TABLE IF NOT EXISTS orders (id text PRIMARY KEY, state text NOT NULL)`)
+	if err != nil {
+		return fmt.Errorf("create the table of orders: %w", err)
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

@@ -32,7 +32,8 @@ func (s shop) checkout(w http.ResponseWriter, r *http.Request) {
 	// Mistake one: calls in a row. The customer waits for each, and any can fail the lot.
 	err := s.charge(ctx, r.FormValue("amount"), r.FormValue("card"))
 	if to := r.FormValue("email"); err == nil && to != "" {
-		err = smtp.SendMail(s.SMTP, nil, "naive@shop.example", []string{to}, []byte("Subject: Your order\r\n\r\nThank you.\r\n"))
+		mail := []byte("Subject: Your order\r\n\r\nThank you.\r\n")
+		err = smtp.SendMail(s.SMTP, nil, "naive@shop.example", []string{to}, mail)
 	}
 	if err == nil {
 		_, err = s.db.Exec(ctx, `INSERT INTO orders VALUES ($1, 'CONFIRMED')`, order)
@@ -77,7 +78,8 @@ func (s shop) post(ctx context.Context, path string, form url.Values) error {
 
 func (s shop) publish(order string) error {
 	return s.onQueue(func(channel *amqp091.Channel) error {
-		return channel.Publish("", Queue, false, false, amqp091.Publishing{DeliveryMode: amqp091.Persistent, Body: []byte(order)})
+		message := amqp091.Publishing{DeliveryMode: amqp091.Persistent, Body: []byte(order)}
+		return channel.Publish("", Queue, false, false, message)
 	})
 }
 
@@ -89,10 +91,11 @@ func (s shop) ship(ctx context.Context) error {
 			return err
 		}
 		for order := range orders {
-			if _, err := s.db.Exec(ctx, `UPDATE orders SET state = 'COMPLETED' WHERE id = $1`, string(order.Body)); err != nil {
+			_, err := s.db.Exec(ctx, `UPDATE orders SET state = 'COMPLETED' WHERE id = $1`, string(order.Body))
+			if err != nil {
 				return err
 			}
-			_ = order.Ack(false) // or it comes again
+			_ = order.Ack(false) // if this fails, the order comes again
 		}
 		return amqp091.ErrClosed
 	})
