@@ -32,9 +32,10 @@ var formats = template.FuncMap{
 }
 
 var (
-	english   = message.NewPrinter(language.English)
-	orderID   = regexp.MustCompile(`^ord_\w+$`)
-	wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+	english       = message.NewPrinter(language.English)
+	orderID       = regexp.MustCompile(`^ord_\w+$`)
+	fieldThenVerb = regexp.MustCompile(`^(\S+): (is |must )`)
+	wordStart     = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
 func number(n any) string { return english.Sprint(n) }
@@ -53,8 +54,10 @@ func capital(text string) string {
 	return string(unicode.ToUpper(first)) + text[size:]
 }
 
-// sentence leaves the case of a field's name, such as amount_minor, as it is.
+// sentence turns a problem's detail, such as "note: is required", into prose. It
+// leaves the case of a field's name, such as amount_minor, as it is.
 func sentence(text string) string {
+	text = fieldThenVerb.ReplaceAllString(text, "$1 $2")
 	if first, _, _ := strings.Cut(text, " "); !strings.Contains(first, "_") {
 		text = capital(text)
 	}

@@ -57,7 +57,9 @@ document.querySelector("form[data-updates]")?.addEventListener("submit", async (
   form.inert = true;
   try {
     const { response, page } = await load({ method: "POST", body });
-    if (!page.getElementById("notice")) throw new Error(JSON.parse(page.body.textContent).detail ?? response.statusText);
+    if (!page.getElementById("notice")) { // not a page, so the gateway refused it
+      throw new Error(JSON.parse(page.body.textContent).detail ?? response.statusText);
+    }
     for (const part of parts) part.replaceWith(page.getElementById(part.id) ?? part);
   } catch (error) {
     const banner = Object.assign(document.createElement("p"), { className: "banner bad", role: "alert" });
