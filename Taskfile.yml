@@ -15,7 +15,7 @@ tasks:
     cmd: task --list --sort none
 
   up:
-    desc: Start the whole stack and return once it is ready (PORT=N for another port)
+    desc: Start the whole stack and return once it is ready (PORT=N for another port; flags go after --)
     deps: [build]
     cmd: |
       if ! bin/millrace dev servers >/dev/null; then
@@ -71,7 +71,8 @@ tasks:
 
   test:quick:
     cmds:
-      - go test -race ./... {{.CLI_ARGS}}
+      # The system tests take longest and mostly wait, so they start first.
+      - go test -race ./services/systemtest ./... {{.CLI_ARGS}}
       # watermill-amqp has data races of its own when a connection drops.
       - go test -run '^TestOutage' ./pkg/bus/...
       # The model check is one goroutine, which the race detector would only slow down.
