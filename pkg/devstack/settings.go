@@ -79,6 +79,7 @@ func (s *Stack) defaults() map[string]string {
 		setting("STRIPE_KEY"):            "sk_test_millrace",
 		setting("STRIPE_WEBHOOK_SECRET"): "whsec_" + s.state.secretFor("stripe"),
 		setting("PROVIDER_RATE"):         "0",
+		setting("REFUND_RESEND_AFTER"):   "2s", // the sandbox finishes no refund after a 500
 		setting("SHIP_AFTER"):            "30s",
 		setting("SANDBOX_WAREHOUSE_KEY"): s.robotKey(),
 		setting("SANDBOX_PUBLIC_URL"):    s.URL(sandbox),

@@ -31,6 +31,10 @@ func (d *decision) answered(a Answer) bool {
 		progress.Doubt = write.Op == OpRefund
 	case a.Outcome == Unknown:
 		progress.Doubt = write.Op != OpCreate // a lost create is harmless
+	case a.Outcome == Spent && write.Op == OpRefund:
+		// Unlike an intent, a refund would be paid again under a second key.
+		d.findRefund(write.RefundID).ResendAt = d.now.Add(a.ResendAfter)
+		progress.Doubt = true
 	case a.Outcome == Spent, a.Outcome == Refused && write.Op == OpVoid:
 		progress.Spent++
 		progress.Doubt = write.Op != OpCreate

@@ -95,6 +95,8 @@ type Answer struct {
 
 	// Refusal explains the outcome Refused, or the status Failed.
 	Refusal contract.Refusal
+	// ResendAfter is how long the provider is given to finish a refund whose key is Spent.
+	ResendAfter time.Duration
 }
 
 // Type names the input.

@@ -14,6 +14,7 @@ import (
 //   - After any doubt, a look comes before the next write.
 //   - A new key is only ever tried on the same intent, which can be confirmed,
 //     captured and cancelled just once.
+//   - A refund has no such guard, so its new key waits for [Refund.ResendAt].
 func NextCall(p Payment) (Call, bool) {
 	call, progress := p.nextWrite()
 	switch {

@@ -90,6 +90,9 @@ type Refund struct {
 	Refusal contract.Refusal `json:"refusal,omitzero"`
 	// Unheard is set while the order may still believe that a failed refund was paid.
 	Unheard bool `json:"unheard,omitzero"`
+	// ResendAt is set while the provider may yet pay the refund under a spent key.
+	// Until then it is looked for, and not sent.
+	ResendAt time.Time `json:"resend_at,omitzero"`
 	Progress
 }
 

@@ -45,7 +45,7 @@ func (p provider) do(ctx context.Context, call Call) (Answer, []api.ProviderCall
 	if doubt && answer.Outcome == Deferred {
 		answer.Outcome = Unknown
 	}
-	answer.Call = call
+	answer.Call, answer.ResendAfter = call, p.account.RefundResendAfter
 	return answer, requests
 }
 

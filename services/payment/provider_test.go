@@ -88,7 +88,10 @@ func TestEachWayThatARequestCanEndHasItsOutcome(t *testing.T) {
 				c.script[served.Add(1)-1](w, r)
 			}))
 			defer server.Close()
-			cfg := Config{StripeKey: "sk_test_1", StripeURL: service.BaseURL(server.URL), ProviderTimeout: cmp.Or(c.timeout, time.Minute)}
+			cfg := Config{
+				StripeKey: "sk_test_1", StripeURL: service.BaseURL(server.URL),
+				ProviderTimeout: cmp.Or(c.timeout, time.Minute), RefundResendAfter: time.Hour,
+			}
 			p := newAccount(cfg, slog.New(slog.DiscardHandler), prometheus.NewRegistry()).connect("stripe")
 			defer p.guard.Close()
 
@@ -96,6 +99,7 @@ func TestEachWayThatARequestCanEndHasItsOutcome(t *testing.T) {
 
 			assert.Equal(t, c.want, answer.Outcome)
 			assert.Equal(t, c.status, answer.Status)
+			assert.Equal(t, time.Hour, answer.ResendAfter)
 			assert.Len(t, requests, len(c.script))
 			for _, retried := range requests[:len(requests)-1] {
 				assert.EqualValues(t, Unknown, retried.Outcome)

@@ -52,12 +52,14 @@ func (d *decision) checkRefund(amount contract.Money) *contract.Refusal {
 }
 
 func (d *decision) observeRefund(refund *Refund, a Answer) {
-	if a.Status == Failed {
+	switch {
+	case a.Status == Failed:
 		d.failRefund(refund, a.Refusal)
 		return
-	}
-	if a.Status != Untouched { // one that is untouched is now due to be sent
-		refund.ID = a.ID
+	case a.Status != Untouched:
+		refund.ID, refund.ResendAt = a.ID, time.Time{}
+		refund.wait(d.now)
+	case !refund.ResendAt.IsZero(): // it is not there yet, but may still appear
 		refund.wait(d.now)
 	}
 	if a.Status == Succeeded && refund.State == contract.RefundStatePending {
@@ -69,10 +71,19 @@ func (d *decision) observeRefund(refund *Refund, a Answer) {
 	}
 }
 
+// resendIfDue gives a refund its next key. Looks carry the key, so the one that
+// lets it be sent cannot have been taken before ResendAt.
+func (d *decision) resendIfDue(refund *Refund) {
+	if !refund.ResendAt.IsZero() && !d.now.Before(refund.ResendAt) {
+		refund.ResendAt, refund.Progress = time.Time{}, Progress{Spent: refund.Spent + 1, Doubt: true}
+	}
+}
+
 func (d *decision) failRefund(refund *Refund, why contract.Refusal) {
 	// While a refund is pending the order keeps asking. Once told it was paid, it stops.
 	refund.Unheard = refund.State == contract.RefundStateSucceeded
-	refund.State, refund.Refusal, refund.Progress = contract.RefundStateFailed, why, Progress{}
+	refund.State, refund.Refusal = contract.RefundStateFailed, why
+	refund.ResendAt, refund.Progress = time.Time{}, Progress{}
 	d.tellOfRefund(refund)
 }
 

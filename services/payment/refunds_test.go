@@ -2,6 +2,7 @@ package payment
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -40,11 +41,37 @@ func TestARefundInDoubtIsLookedForAndResentUnderItsKey(t *testing.T) {
 	}
 }
 
-func TestALookFromBeforeAKeyWasSpentCannotLicenseTheNextKey(t *testing.T) {
-	s := paid(t).give(refundOf("a", 3000))
-	early := Answer{Call: s.wants(OpListRefunds), Outcome: Answered, Status: Untouched}
-	s.give(early).answer(OpRefund, Answer{Outcome: Spent}).ignores(early).
-		finds(OpListRefunds, Succeeded).told(contract.PaymentRefunded{Attempt: 1, RefundID: "a"}).rests()
+// answeredWith500 is a refund whose first key is spent, and which the provider does not list.
+func answeredWith500(t *testing.T) *story {
+	return refunding(t).answer(OpRefund, Answer{Outcome: Spent, ResendAfter: 24 * time.Hour}).
+		finds(OpListRefunds, Untouched)
+}
+
+func TestARefundThatTheProviderFinishesAfterA500IsNotSentAgain(t *testing.T) {
+	s := answeredWith500(t)
+	for began := s.now; s.now.Sub(began) < 12*time.Hour; {
+		s.rests()
+		s.wake().finds(OpListRefunds, Untouched)
+	}
+	s.wake().finds(OpListRefunds, Succeeded).told(contract.PaymentRefunded{Attempt: 1, RefundID: "a"}).rests()
+	s.wake().finds(OpListRefunds, Succeeded).told().rests()
+}
+
+func TestARefundGetsANewKeyOnlyFromALookTakenAfterTheWait(t *testing.T) {
+	s := answeredWith500(t)
+	due := s.now.Add(24 * time.Hour)
+	var early Answer
+	for s.wake(); s.now.Before(due); s.wake() {
+		early = Answer{Call: s.wants(OpListRefunds), Outcome: Answered, Status: Untouched}
+		s.give(early).rests()
+	}
+	assert.Equal(t, due, s.now)
+	assert.Equal(t, "ord_1:refund:a.2", s.ignores(early).finds(OpListRefunds, Untouched).wants(OpRefund).Key)
+}
+
+func TestARefundThatWaitsAfterA500HoldsUpNoOther(t *testing.T) {
+	s := answeredWith500(t).give(refundOf("b", 3000)).finds(OpListRefunds, Untouched)
+	assert.Equal(t, "ord_1:refund:b.1", s.wants(OpRefund).Key)
 }
 
 func TestAPendingRefundIsReportedOnlyOnceItIsPaid(t *testing.T) {

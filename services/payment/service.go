@@ -31,6 +31,7 @@ type Config struct {
 	ProviderTimeout     time.Duration   `env:"PROVIDER_TIMEOUT" envDefault:"15s" help:"How long one request to the provider may take before its outcome counts as unknown."`
 	ProviderRate        uint            `env:"PROVIDER_RATE" envDefault:"50" help:"The most requests a second that one replica sends to the provider, or 0 for no limit. An authorisation takes two."`
 	ProviderConcurrency int             `env:"PROVIDER_CONCURRENCY" envDefault:"1024" help:"The most calls under way for authorisations, and as many again for captures, voids and refunds. A rate limit lowers it to two seconds' worth."`
+	RefundResendAfter   time.Duration   `env:"REFUND_RESEND_AFTER" envDefault:"24h" help:"How long the provider is given to finish a refund that it answered with a 500. If there is still no such refund then, it is sent again."`
 }
 
 // Validate refuses settings with which no call could be made.
@@ -38,6 +39,7 @@ func (c Config) Validate() error {
 	return errors.Join(
 		service.Positive("PROVIDER_TIMEOUT", c.ProviderTimeout),
 		service.Positive("PROVIDER_CONCURRENCY", c.ProviderConcurrency),
+		service.Positive("REFUND_RESEND_AFTER", c.RefundResendAfter),
 	)
 }
 

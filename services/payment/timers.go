@@ -71,6 +71,9 @@ func (d *decision) schedule() {
 		if refund.Unheard {
 			wakeBy(d.now.Add(remindEvery))
 		}
+		if !refund.ResendAt.IsZero() {
+			wakeBy(refund.ResendAt)
+		}
 	}
 	if !next.IsZero() && !d.WakeAt.IsZero() {
 		wakeBy(d.WakeAt)
@@ -88,8 +91,10 @@ func (d *decision) woken() bool {
 		d.renew()
 	}
 	for i := range d.Refunds {
-		if d.Refunds[i].Unheard {
-			d.tellOfRefund(&d.Refunds[i])
+		refund := &d.Refunds[i]
+		d.resendIfDue(refund)
+		if refund.Unheard {
+			d.tellOfRefund(refund)
 		}
 	}
 	return true

@@ -119,7 +119,8 @@ var whenQuiet = []invariant{
 	}},
 	{"an order is finished, or waits for the warehouse, the customer, the bank or an operator", func(f facts) bool {
 		customer := f.provider.intents(payment.Challenged).count > 0 && f.order.Payment.ActionURL != ""
-		bank := f.provider.intents(payment.Processing).count+f.provider.refunds(payment.Processing).count > 0
+		bank := f.provider.intents(payment.Processing).count+f.provider.refunds(payment.Processing).count > 0 ||
+			awaitsResend(*f.payment)
 		return f.finished() || f.withWarehouse() || customer || bank || f.order.State == contract.StatePaymentFailed
 	}},
 }

@@ -23,8 +23,9 @@ type paymentParty struct{ setting }
 
 var (
 	refusal = contract.Refusal{Code: "refused"}
-	// renewalDue is the one moment other than now.
+	// These are the only moments other than now.
 	renewalDue = now.Add(6 * 24 * time.Hour)
+	resendDue  = renewalDue.Add(24 * time.Hour)
 )
 
 func (paymentParty) Name(m money) string { return stateName(m.Payment.State) }
@@ -60,6 +61,9 @@ func (p paymentParty) Events(m money) []event[money] {
 		renewal.label = "the hold is due for renewal"
 		events = append(events, renewal)
 	}
+	if awaitsResend(m.Payment) {
+		events = append(events, p.endOfRefundWait(m))
+	}
 	for _, o := range m.Provider.Objects { // webhooks, which come at any time or never
 		events = append(events, p.Receive(m, payment.Notice{ID: o.ID}))
 		if o.Status == payment.Cancelled && p.has(lapses) {
@@ -70,6 +74,26 @@ func (p paymentParty) Events(m money) []event[money] {
 		}
 	}
 	return events
+}
+
+func awaitsResend(p payment.Payment) bool {
+	return slices.ContainsFunc(p.Refunds, func(r payment.Refund) bool { return !r.ResendAt.IsZero() })
+}
+
+// endOfRefundWait holds the one assumption about time: when a refund's wait is
+// over, the provider has finished it or never will.
+func (p paymentParty) endOfRefundWait(m money) event[money] {
+	for _, refund := range m.Payment.Refunds {
+		for _, w := range m.Provider.Writes {
+			if w.RefundID == refund.RefundID && w.Result == spent && !refund.ResendAt.IsZero() {
+				w.Pending = false
+				m.Provider = m.Provider.note(w)
+			}
+		}
+	}
+	e := p.decide(m, payment.Tick{}, resendDue)
+	e.label, e.role = "a refund's wait is over", helping
+	return e
 }
 
 // calls lists what can come of the call that the payment wants.

@@ -83,7 +83,16 @@ var mutants = []mutant{
 			}
 			return payment.Decide(p, in, at)
 		}
-	}, "no refund is paid twice, and refunds never exceed the capture", 22},
+	}, "no refund is paid twice, and refunds never exceed the capture", 23},
+
+	{"a refund answered with a 500 gets a new key without waiting", refunds | serverErrors, func(r *rules) {
+		r.payment = func(p payment.Payment, in contract.Message, at time.Time) (payment.Payment, []contract.Message, error) {
+			if awaitsResend(p) {
+				at = resendDue
+			}
+			return payment.Decide(p, in, at)
+		}
+	}, "no refund is paid twice, and refunds never exceed the capture", 23},
 
 	{"a failed capture cannot be written off", refusals, func(r *rules) {
 		r.order = func(o order.Order, in contract.Message, at time.Time) (order.Order, []contract.Message, error) {

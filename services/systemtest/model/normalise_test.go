@@ -29,6 +29,7 @@ func normalised(p payment.Payment) payment.Payment {
 	}
 	for i := range p.Refunds {
 		pin(&p.Refunds[i].WaitingSince, now)
+		pin(&p.Refunds[i].ResendAt, resendDue)
 		p.Refunds[i].Refusal = oneRefusal(p.Refunds[i].Refusal)
 	}
 	return p

@@ -114,8 +114,8 @@ func (p provider) land(w write, sc scenario) (landings []landing) {
 		keep(effect.provider, effect.result, false)
 	}
 	if sc.has(serverErrors) && isFirst(w.Key) && w.Result.Outcome == "" {
-		// A 500 may hide work that is done, or never will be, or, on an intent, is still to come.
-		keep(p, spent, w.Op != payment.OpRefund)
+		// A 500 may hide work that is done, or never will be, or is still to come.
+		keep(p, spent, true)
 		if w.Op == payment.OpRefund {
 			keep(effects[0].provider, spent, false)
 		}
