@@ -21,7 +21,7 @@ type breaker struct {
 	probing bool
 }
 
-// ticket is a call's leave to pass the breaker.
+// ticket shows that the breaker let a call through.
 type ticket struct {
 	opened int
 	probe  bool

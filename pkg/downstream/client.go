@@ -64,7 +64,7 @@ func (c *Client) retryPolicy() retrypolicy.RetryPolicy[any] {
 		// A probe is one attempt, and an open breaker ends the retries under way.
 		HandleIf(func(_ any, err error) bool {
 			_, final := errors.AsType[finalError](err)
-			return err != nil && !final && !IsDefinite(err) && c.breaker.circuit.IsClosed()
+			return err != nil && !final && !isDefinite(err) && c.breaker.circuit.IsClosed()
 		}).
 		WithMaxAttempts(c.cfg.Attempts).
 		WithBackoff(c.cfg.Backoff, 32*c.cfg.Backoff).
@@ -86,7 +86,9 @@ func Call[T any](ctx context.Context, c *Client, fn func(context.Context) (T, er
 	return execute(ctx, c, c.retrying, fn)
 }
 
-func execute[T any](ctx context.Context, c *Client, policies failsafe.Executor[any], fn func(context.Context) (T, error)) (T, error) {
+func execute[T any](
+	ctx context.Context, c *Client, policies failsafe.Executor[any], fn func(context.Context) (T, error),
+) (T, error) {
 	var result T
 	pass, err := c.enter(ctx)
 	if err != nil {
@@ -120,64 +122,4 @@ func (c *Client) Tripped() bool { return !c.breaker.circuit.IsClosed() }
 func (c *Client) Close() {
 	c.transport.CloseIdleConnections()
 	c.metrics.unregister()
-}
-
-// bulkheadWait is how long callers are told to wait when the bulkhead is full.
-const bulkheadWait = time.Second
-
-// enter takes a place in the bulkhead, which the caller must leave, and a
-// ticket from the breaker, which the caller must settle.
-func (c *Client) enter(ctx context.Context) (ticket, error) {
-	if err := ctx.Err(); err != nil {
-		return ticket{}, c.refuse(cancelled, err, 0)
-	}
-	// Looking first spares a doomed call the queue, and the rate limit a permit.
-	if wait := c.breaker.wait(); wait > 0 {
-		return ticket{}, c.refuse(breakerOpen, ErrBreakerOpen, wait)
-	}
-	if err := c.bulkhead.AcquirePermitWithMaxWait(ctx, c.cfg.MaxWait); err != nil {
-		return ticket{}, c.refuse(bulkheadFull, err, bulkheadWait)
-	}
-	c.metrics.inFlight.Inc()
-	if rate := c.cfg.Rate; rate != nil {
-		if err := rate.limiter.AcquirePermitWithMaxWait(ctx, c.cfg.MaxWait); err != nil {
-			c.leave()
-			return ticket{}, c.refuse(rateLimited, err, rate.interval)
-		}
-	}
-	pass, wait := c.breaker.admit()
-	if wait > 0 {
-		c.leave()
-		return ticket{}, c.refuse(breakerOpen, ErrBreakerOpen, wait)
-	}
-	return pass, nil
-}
-
-func (c *Client) leave() {
-	c.metrics.inFlight.Dec()
-	c.bulkhead.ReleasePermit()
-}
-
-func (c *Client) refuse(why outcome, cause error, wait time.Duration) error {
-	if errors.Is(cause, context.Canceled) || errors.Is(cause, context.DeadlineExceeded) {
-		why = cancelled
-	}
-	c.metrics.calls[why].Inc()
-	return refusedError{name: c.cfg.Name, cause: cause, wait: wait}
-}
-
-func (c *Client) settle(caller context.Context, pass ticket, err error) {
-	result := failed
-	switch {
-	case err == nil:
-		result = succeeded
-	case IsDefinite(err):
-		result = answered
-	case errors.Is(err, ErrTimeout):
-		result = timedOut
-	case caller.Err() != nil:
-		result = cancelled // says nothing about the downstream's health
-	}
-	c.breaker.record(pass, result)
-	c.metrics.calls[result].Inc()
 }

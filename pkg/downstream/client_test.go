@@ -82,7 +82,6 @@ func TestADefiniteAnswerIsNotRetriedAndOpensNoBreaker(t *testing.T) {
 	err := run(t.Context(), c, func(context.Context) error { attempts++; return downstream.Definite(errBroken) })
 
 	require.ErrorIs(t, err, errBroken)
-	assert.True(t, downstream.IsDefinite(err))
 	assert.Equal(t, 1, attempts)
 	assert.Zero(t, c.Wait())
 }
@@ -198,7 +197,9 @@ func TestClientsThatShareARateStayWithinItRetriesIncluded(t *testing.T) {
 		var calls sync.WaitGroup
 		began := time.Now()
 		for _, name := range []string{"a", "b"} {
-			c := downstream.New(downstream.Config{Name: name, Rate: rate, MaxWait: time.Minute, Attempts: 2, BreakAfter: 99}, nil)
+			c := downstream.New(downstream.Config{
+				Name: name, Rate: rate, MaxWait: time.Minute, Attempts: 2, BreakAfter: 99,
+			}, nil)
 			for range 10 {
 				calls.Go(func() { _ = run(t.Context(), c, func(context.Context) error { attempts.Add(1); return errBroken }) })
 			}

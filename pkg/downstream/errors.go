@@ -30,8 +30,7 @@ func Definite(err error) error {
 	return definiteError{err}
 }
 
-// IsDefinite reports whether err was marked by [Definite].
-func IsDefinite(err error) bool {
+func isDefinite(err error) bool {
 	_, ok := errors.AsType[definiteError](err)
 	return ok
 }

@@ -62,7 +62,7 @@ func (c *Client) Do(req *http.Request) (*http.Response, error) {
 		body, err := io.ReadAll(io.LimitReader(resp.Body, c.cfg.MaxBody+1))
 		_ = resp.Body.Close()
 		if err != nil {
-			return nil, fmt.Errorf("reading the response of %s: %w", c.cfg.Name, err)
+			return nil, fmt.Errorf("read the response of %s: %w", c.cfg.Name, err)
 		}
 		if int64(len(body)) > c.cfg.MaxBody {
 			return nil, Definite(fmt.Errorf("the response of %s is over %d bytes", c.cfg.Name, c.cfg.MaxBody))

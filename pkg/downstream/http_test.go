@@ -17,7 +17,9 @@ import (
 )
 
 // serve returns a client, and a maker of requests that go to handler.
-func serve(t *testing.T, cfg downstream.Config, handler http.HandlerFunc) (*downstream.Client, func(method string) *http.Request) {
+func serve(
+	t *testing.T, cfg downstream.Config, handler http.HandlerFunc,
+) (*downstream.Client, func(method string) *http.Request) {
 	t.Parallel()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)

@@ -35,7 +35,8 @@ var (
 
 func route[Request, Answer any](id, method, path string) api.Endpoint[Request, Answer] {
 	return api.Endpoint[Request, Answer]{Route: api.Route{
-		ID: id, Method: method, Path: path, Status: http.StatusOK, MaxBody: api.DefaultMaxBody, Service: contract.SandboxService,
+		ID: id, Method: method, Path: path, Status: http.StatusOK,
+		MaxBody: api.DefaultMaxBody, Service: contract.SandboxService,
 	}}
 }
 

@@ -80,12 +80,13 @@ const (
 // Lies are the faults after which a caller cannot know what happened. Together
 // they strike about the given share of requests.
 func Lies(share float64) []Fault {
+	if share <= 0 { // a Chance of 0 would mean every request
+		return nil
+	}
 	var faults []Fault
 	kinds := []FaultKind{Error, ErrorAfter, TimeoutAfter, DropAfter, Late}
 	for _, kind := range kinds {
-		if share > 0 {
-			faults = append(faults, Fault{Kind: kind, Chance: share / float64(len(kinds))})
-		}
+		faults = append(faults, Fault{Kind: kind, Chance: share / float64(len(kinds))})
 	}
 	return faults
 }

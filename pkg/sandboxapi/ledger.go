@@ -51,15 +51,6 @@ func (l Ledger) Totals() (t Totals) {
 	return t
 }
 
-// ByOrder splits the ledger into one for each order.
-func (l Ledger) ByOrder() map[contract.OrderID]Ledger {
-	orders := map[contract.OrderID]Ledger{}
-	for _, intent := range l {
-		orders[intent.OrderID] = append(orders[intent.OrderID], intent)
-	}
-	return orders
-}
-
 // ListLedgerRequest is the request of ListLedger.
 type ListLedgerRequest struct {
 	OrderID contract.OrderID `query:"order_id"`

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/millrace/millrace/pkg/downstream"
 )
@@ -19,26 +18,24 @@ const alarmEvery = 30 * time.Second
 // account is what all the ways to Stripe share: the key, the rate limit, and
 // the alarm for when the key is not accepted.
 type account struct {
-	Config
+	config
 	rate    *downstream.Rate
 	log     *slog.Logger
 	metrics prometheus.Registerer
 	guards  []*downstream.Client
 
-	faults    prometheus.Counter
-	alarmedAt atomic.Int64 // Unix seconds
+	misconfigured prometheus.Counter
+	alarmedAt     atomic.Int64 // Unix seconds
 }
 
-func newAccount(cfg Config, log *slog.Logger, metrics prometheus.Registerer) *account {
+func newAccount(cfg config, log *slog.Logger, metrics prometheus.Registerer) *account {
 	return &account{
-		Config: cfg, rate: downstream.NewRate(int(cfg.ProviderRate)), log: log, metrics: metrics,
-		faults: promauto.With(metrics).NewCounter(prometheus.CounterOpts{
-			Name: "millrace_provider_misconfigured_total",
-			Help: "Calls that the provider turned away for the account's key, mode or address.",
-		}),
+		config: cfg, rate: downstream.NewRate(int(cfg.ProviderRate)), log: log, metrics: metrics,
+		misconfigured: newMisconfiguredCounter(metrics),
 	}
 }
 
+// connect opens a way to Stripe with a bulkhead, breaker and connections of its own.
 func (a *account) connect(name string) provider {
 	guard := downstream.New(downstream.Config{
 		Name:        name,
@@ -62,7 +59,7 @@ func (a *account) closeWhenDone(ctx context.Context) error {
 }
 
 func (a *account) raiseAlarm(call Call) {
-	a.faults.Inc()
+	a.misconfigured.Inc()
 	if !a.alarmed() {
 		a.alarmedAt.Store(time.Now().Unix())
 		a.log.Error("payments are waiting: check MILLRACE_STRIPE_KEY and MILLRACE_STRIPE_URL",

@@ -18,7 +18,8 @@ func providerUnits(amount contract.Money) (int64, *contract.Refusal) {
 			return units, nil
 		}
 		return 0, &contract.Refusal{Code: "amount_not_supported", Message: fmt.Sprintf(
-			"The provider cannot take %s: %s amounts must be a multiple of %d minor units.", amount, amount.Currency, step)}
+			"The provider cannot take %s: %s amounts must be a multiple of %d minor units.",
+			amount, amount.Currency, step)}
 	}
 	switch amount.Currency {
 	case "ISK", "UGX": // no decimals in ISO 4217, two at Stripe
@@ -30,7 +31,9 @@ func providerUnits(amount contract.Money) (int64, *contract.Refusal) {
 	}
 	// Stripe would read any other third decimal as ten times the amount.
 	if digits, known := currency.GetDigits(string(amount.Currency)); !known || digits > 2 {
-		return 0, &contract.Refusal{Code: "currency_not_supported", Message: fmt.Sprintf("The provider cannot take %s.", amount.Currency)}
+		return 0, &contract.Refusal{
+			Code: "currency_not_supported", Message: fmt.Sprintf("The provider cannot take %s.", amount.Currency),
+		}
 	}
 	return minor, nil
 }

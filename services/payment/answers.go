@@ -9,9 +9,13 @@ import (
 )
 
 var (
-	refusedOutright = contract.Refusal{Code: "refused", Message: "The provider refused, and gave no reason."}
-	cancelledThere  = contract.Refusal{Code: "authorization_cancelled", Message: "The authorisation lapsed, or was cancelled at the provider."}
-	needsCustomer   = contract.Refusal{Code: "authentication_required", Message: "The bank asks for 3-D Secure, which the customer cannot be shown."}
+	refusedWithoutReason = contract.Refusal{Code: "refused", Message: "The provider refused, and gave no reason."}
+	cancelledAtProvider  = contract.Refusal{
+		Code: "authorization_cancelled", Message: "The authorisation lapsed, or was cancelled at the provider.",
+	}
+	needsCustomer = contract.Refusal{
+		Code: "authentication_required", Message: "The bank asks for 3-D Secure, which the customer cannot be shown.",
+	}
 )
 
 // answered takes the answer to the call that the payment wants. Any other
@@ -43,7 +47,7 @@ func (d *decision) answered(a Answer) bool {
 		if a.Outcome == Refused {
 			a.Status = Failed
 		}
-		a.Refusal = cmp.Or(a.Refusal, refusedOutright)
+		a.Refusal = cmp.Or(a.Refusal, refusedWithoutReason)
 		d.observe(write, a)
 	}
 	return true
@@ -105,7 +109,7 @@ func (d *decision) observeOpening(a Answer) {
 		d.notAuthorized(a.Refusal)
 	case Cancelled:
 		d.Opening = Intent{}
-		d.notAuthorized(cancelledThere)
+		d.notAuthorized(cancelledAtProvider)
 	}
 }
 
@@ -127,7 +131,7 @@ func (d *decision) observeHold(a Answer) {
 	case Cancelled:
 		d.Hold = Intent{}
 		if d.Reauthorized {
-			d.Refusal = cancelledThere
+			d.Refusal = cancelledAtProvider
 			return
 		}
 		// The goods have left, so it is worth asking even for a card not saved for reuse.
@@ -146,7 +150,7 @@ func (d *decision) observeClosing(id string, a Answer) {
 	i := slices.IndexFunc(d.Closing, func(intent Intent) bool { return intent.ID == id })
 	intent := &d.Closing[i]
 	switch {
-	case a.Status == Cancelled, a.Returned && (d.State != capturing || d.Taken):
+	case a.Status == Cancelled, a.FullyRefunded && (d.State != capturing || d.Taken):
 		d.Closing = slices.Delete(d.Closing, i, i+1)
 	case a.Status == Succeeded && d.in(authorized, capturing) && !d.Taken:
 		// This is the one that was paid, so it is the others that must go.

@@ -87,11 +87,11 @@ type Answer struct {
 	Outcome Outcome
 
 	// These are set when the outcome is Answered.
-	Status    Status
-	ID        string    // the provider's id for the intent or refund
-	ActionURL string    // where a challenged customer must go
-	ExpiresAt time.Time // when a hold lapses, if the provider says
-	Returned  bool      // the intent was captured, and all of it has been refunded
+	Status        Status
+	ID            string    // the provider's id for the intent or refund
+	ActionURL     string    // where a challenged customer must go
+	ExpiresAt     time.Time // when a hold lapses, if the provider says
+	FullyRefunded bool      // the intent was captured, and all of it has been refunded
 
 	// Refusal explains the outcome Refused, or the status Failed.
 	Refusal contract.Refusal

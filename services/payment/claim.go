@@ -3,7 +3,6 @@ package payment
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/millrace/millrace/pkg/bus"
@@ -39,16 +38,7 @@ func (w *worker) claimAll(ctx context.Context, name queue, ids []contract.OrderI
 	case half > 0:
 		return errors.Join(w.claimAll(ctx, name, ids[:half]), w.claimAll(ctx, name, ids[half:]))
 	}
-	w.log.Error("a payment cannot be worked on, and is set aside", "order_id", ids[0], "for", setAsideFor, "error", err)
-	return w.setAside(ctx, ids[0])
-}
-
-// setAside keeps a payment from holding the head of its queue. It leaves the
-// record alone, since that may be what cannot be read.
-func (w *worker) setAside(ctx context.Context, id contract.OrderID) error {
-	_, err := w.db.Exec(ctx, `UPDATE payments SET due_at = $2 WHERE order_id = $1 AND due_at < $2`, id, time.Now().Add(setAsideFor))
-	if err != nil {
-		return fmt.Errorf("set %s aside: %w", id, err)
-	}
-	return nil
+	w.log.Error("a payment cannot be worked on, and is set aside",
+		"order_id", ids[0], "for", setAsideFor, "error", err)
+	return setAside(ctx, w.db, ids[0])
 }

@@ -1,7 +1,7 @@
 package payment
 
 import (
-	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -32,7 +32,10 @@ type seenRequest struct {
 }
 
 func newFakeStripe(t *testing.T) *fakeStripe {
-	f := &fakeStripe{status: map[contract.OrderID]string{}, gates: map[seenRequest]chan struct{}{}, methods: map[contract.OrderID]string{}}
+	f := &fakeStripe{
+		status: map[contract.OrderID]string{}, gates: map[seenRequest]chan struct{}{},
+		methods: map[contract.OrderID]string{},
+	}
 	server := httptest.NewServer(f)
 	t.Cleanup(server.Close)
 	f.URL = server.URL
@@ -58,10 +61,8 @@ func (f *fakeStripe) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if gate != nil {
 		<-gate
 	}
-	_ = json.NewEncoder(w).Encode(map[string]any{
-		"id": "pi_" + request.order, "status": f.apply(request, r.FormValue("payment_method")),
-		"next_action": json.RawMessage(`{"redirect_to_url": {"url": "https://bank.example"}}`),
-	})
+	_, _ = fmt.Fprintf(w, `{"id": "pi_%s", "status": %q, "next_action": {"redirect_to_url": {"url": "https://bank.example"}}}`,
+		request.order, f.apply(request, r.FormValue("payment_method")))
 }
 
 func (f *fakeStripe) apply(request seenRequest, method string) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -15,17 +16,24 @@ import (
 	"github.com/millrace/millrace/pkg/downstream"
 )
 
+// handlers answers the service's routes.
 type handlers struct {
 	db      *pgxpool.Pool
 	group   *bus.Group[*unit]
-	secrets []string
-	ledger  provider
+	secrets []string // any of which may sign a webhook
+	ledger  provider // for listing intents, so that an audit delays no payment
+}
+
+func (h handlers) routes(server *api.Server) {
+	api.GetPayment.Serve(server, h.getPayment)
+	api.ListProviderIntents.Serve(server, h.listIntents)
+	api.ReceiveStripeEvent.Serve(server, h.receiveEvent)
 }
 
 func (h handlers) getPayment(ctx context.Context, request api.OrderRequest) (api.Payment, error) {
 	records, err := payments.Read(ctx, h.db, request.OrderID)
 	if err != nil {
-		return api.Payment{}, err
+		return api.Payment{}, fmt.Errorf("read the payment of %s: %w", request.OrderID, err)
 	}
 	r, found := records[request.OrderID]
 	if !found {

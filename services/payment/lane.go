@@ -25,8 +25,8 @@ func (l *lane) free() int {
 	return max(l.size-int(l.running.Load()), 0)
 }
 
-// rouse has the lane's queue read without waiting for the next poll.
-func (l *lane) rouse() {
+// wakeUp has the lane's queue read without waiting for the next poll.
+func (l *lane) wakeUp() {
 	select {
 	case l.wake <- struct{}{}:
 	default:
@@ -36,9 +36,12 @@ func (l *lane) rouse() {
 // places is what one transaction may take of each lane.
 type places map[queue]*room
 
+// room is one lane as a transaction found it.
 type room struct {
-	free          int
-	open, backlog bool
+	free int
+	// open is false while the breaker refuses calls, or the worker is not running.
+	open    bool
+	backlog bool
 	// overflowed is set when a payment was left waiting.
 	overflowed bool
 }
@@ -47,6 +50,7 @@ func (l *lane) room() *room {
 	return &room{free: l.free(), open: l.provider.guard.Wait() == 0, backlog: l.backlog.Load()}
 }
 
+// take reports whether a payment's call may start now, and if so uses up a place.
 func (p places) take(name queue, t turn) bool {
 	r, itsTurn := p[name], t.queue == name
 	switch {

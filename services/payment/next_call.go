@@ -23,7 +23,9 @@ func NextCall(p Payment) (Call, bool) {
 	case !progress.Doubt:
 		return call, true
 	}
-	look := Call{Op: OpReadIntent, Key: call.Key, OrderID: call.OrderID, IntentID: call.IntentID, Authorizing: call.Authorizing}
+	look := Call{
+		Op: OpReadIntent, Key: call.Key, OrderID: call.OrderID, IntentID: call.IntentID, Authorizing: call.Authorizing,
+	}
 	if call.Op == OpRefund {
 		look.Op, look.RefundID = OpListRefunds, call.RefundID
 	}
@@ -44,7 +46,8 @@ func (p *Payment) nextWrite() (Call, *Progress) {
 		return p.intentCall(OpCapture, &p.Hold), &p.Hold.Progress
 	}
 	for i := range p.Refunds {
-		if refund := &p.Refunds[i]; refund.Doubt || refund.State == contract.RefundStatePending && !refund.waiting() {
+		refund := &p.Refunds[i]
+		if refund.Doubt || (refund.State == contract.RefundStatePending && !refund.waiting()) {
 			return p.refundCall(refund), &refund.Progress
 		}
 	}
@@ -73,7 +76,8 @@ func (p *Payment) openingCall() Call {
 }
 
 func (p *Payment) refundCall(refund *Refund) Call {
-	amount, _ := providerUnits(contract.Money{Minor: refund.Minor, Currency: p.Amount.Currency}) // likewise
+	// The amount was checked when the command came.
+	amount, _ := providerUnits(contract.Money{Minor: refund.Minor, Currency: p.Amount.Currency})
 	return Call{
 		Op: OpRefund, OrderID: p.OrderID, IntentID: p.Hold.ID, RefundID: refund.RefundID, Amount: amount,
 		Key: fmt.Sprintf("%s:%s:%s.%d", p.OrderID, OpRefund, refund.RefundID, refund.Spent+1),

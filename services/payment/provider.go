@@ -51,7 +51,8 @@ func (p provider) do(ctx context.Context, call Call) (Answer, []api.ProviderCall
 
 func logLine(a Answer, began time.Time) api.ProviderCall {
 	return api.ProviderCall{
-		Op: string(a.Call.Op), Key: a.Call.Key, ObjectID: a.ID, Outcome: string(a.Outcome), Detail: cmp.Or(a.Refusal.Code, string(a.Status)),
-		At: began.UTC().Truncate(time.Millisecond), Millis: time.Since(began).Milliseconds(),
+		Op: string(a.Call.Op), Key: a.Call.Key, ObjectID: a.ID, Outcome: string(a.Outcome),
+		Detail: cmp.Or(a.Refusal.Code, string(a.Status)),
+		At:     began.UTC().Truncate(time.Millisecond), Millis: time.Since(began).Milliseconds(),
 	}
 }

@@ -30,6 +30,10 @@ func refuse(status int, kind, code string, header ...string) http.HandlerFunc {
 	return reply(status, `{"error": {"type": "`+kind+`", "code": "`+code+`", "message": "No."}}`, header...)
 }
 
+func invalid(status int, code string, header ...string) http.HandlerFunc {
+	return refuse(status, "invalid_request_error", code, header...)
+}
+
 func cardOfOtherMode(mode string) http.HandlerFunc {
 	return reply(400, `{"error": {"type": "invalid_request_error", "code": "resource_missing", "param": "payment_method",
 		"message": "No such PaymentMethod: 'pm_1'; a similar object exists in `+mode+` mode."}}`)
@@ -48,8 +52,12 @@ func TestEachWayThatARequestCanEndHasItsOutcome(t *testing.T) {
 	var (
 		ok      = reply(200, `{"id": "pi_1", "status": "succeeded"}`)
 		broken  = refuse(500, "api_error", "")
-		limited = refuse(429, "invalid_request_error", "rate_limit")
+		limited = invalid(429, "rate_limit")
 		proxy   = reply(502, "<h1>Bad gateway</h1>")
+
+		replayed = []string{"Idempotent-Replayed", "true"}
+		retry    = []string{"Stripe-Should-Retry", "true"}
+		noRetry  = []string{"Stripe-Should-Retry", "false"}
 	)
 	for name, c := range map[string]struct {
 		script  script
@@ -57,28 +65,34 @@ func TestEachWayThatARequestCanEndHasItsOutcome(t *testing.T) {
 		want    Outcome
 		status  Status
 	}{
-		"an answer":                  {script: script{ok}, want: Answered, status: Succeeded},
-		"a dropped connection":       {script: script{hangUp, ok}, want: Answered, status: Succeeded},
-		"silence":                    {script: script{staySilent, staySilent, staySilent}, timeout: 20 * time.Millisecond, want: Unknown},
-		"a proxy's error":            {script: script{proxy, proxy, proxy}, want: Unknown},
-		"a 500 that is replayed":     {script: script{broken, refuse(500, "api_error", "", "Idempotent-Replayed", "true")}, want: Spent},
-		"a 500 not worth a retry":    {script: script{refuse(500, "api_error", "", "Stripe-Should-Retry", "false")}, want: Unknown},
-		"a 400 worth a retry":        {script: script{refuse(400, "invalid_request_error", "", "Stripe-Should-Retry", "true"), ok}, want: Answered, status: Succeeded},
-		"a 424":                      {script: script{refuse(424, "invalid_request_error", ""), ok}, want: Answered, status: Succeeded},
-		"a 424 that is replayed":     {script: script{refuse(424, "invalid_request_error", "", "Idempotent-Replayed", "true")}, want: Spent},
-		"an api_error below 500":     {script: script{refuse(400, "api_error", "", "Stripe-Should-Retry", "false")}, want: Unknown},
-		"an api_error replayed":      {script: script{refuse(402, "api_error", "", "Idempotent-Replayed", "true")}, want: Spent},
-		"a key still in use":         {script: script{refuse(409, "idempotency_error", "idempotency_key_in_use")}, want: Unknown},
-		"an intent in another state": {script: script{refuse(400, "invalid_request_error", "payment_intent_unexpected_state")}, want: Spent},
-		"a lapsed hold":              {script: script{refuse(400, "invalid_request_error", "charge_expired_for_capture")}, want: Answered, status: Cancelled},
+		"an answer":     {script: script{ok}, want: Answered, status: Succeeded},
+		"a lapsed hold": {script: script{invalid(400, "charge_expired_for_capture")}, want: Answered, status: Cancelled},
+
+		"a dropped connection": {script: script{hangUp, ok}, want: Answered, status: Succeeded},
+		"a 400 worth a retry":  {script: script{invalid(400, "", retry...), ok}, want: Answered, status: Succeeded},
+		"a 424":                {script: script{invalid(424, ""), ok}, want: Answered, status: Succeeded},
+
+		"silence": {script: script{staySilent, staySilent, staySilent}, timeout: 20 * time.Millisecond, want: Unknown},
+
+		"a proxy's error":          {script: script{proxy, proxy, proxy}, want: Unknown},
+		"a 500 not worth a retry":  {script: script{refuse(500, "api_error", "", noRetry...)}, want: Unknown},
+		"an api_error below 500":   {script: script{refuse(400, "api_error", "", noRetry...)}, want: Unknown},
+		"a key still in use":       {script: script{refuse(409, "idempotency_error", "idempotency_key_in_use")}, want: Unknown},
+		"a rate limit after a 500": {script: script{broken, limited}, want: Unknown},
+
+		"a 500 that is replayed":     {script: script{broken, refuse(500, "api_error", "", replayed...)}, want: Spent},
+		"a 424 that is replayed":     {script: script{invalid(424, "", replayed...)}, want: Spent},
+		"an api_error replayed":      {script: script{refuse(402, "api_error", "", replayed...)}, want: Spent},
+		"an intent in another state": {script: script{invalid(400, "payment_intent_unexpected_state")}, want: Spent},
+
 		"a decline":                  {script: script{refuse(402, "card_error", "card_declined")}, want: Refused},
-		"a rate limit":               {script: script{limited}, want: Deferred},
-		"a rate limit after a 500":   {script: script{broken, limited}, want: Unknown},
-		"a wrong key":                {script: script{refuse(401, "invalid_request_error", "")}, want: Deferred},
-		"another account's intent":   {script: script{refuse(404, "invalid_request_error", "resource_missing")}, want: Deferred},
-		"a test key and a live card": {script: script{cardOfOtherMode("live")}, want: Deferred},
 		"a live key and a test card": {script: script{cardOfOtherMode("test")}, want: Refused},
-		"an account not yet live":    {script: script{refuse(400, "invalid_request_error", "testmode_charges_only")}, want: Deferred},
+
+		"a rate limit":               {script: script{limited}, want: Deferred},
+		"a wrong key":                {script: script{invalid(401, "")}, want: Deferred},
+		"another account's intent":   {script: script{invalid(404, "resource_missing")}, want: Deferred},
+		"a test key and a live card": {script: script{cardOfOtherMode("live")}, want: Deferred},
+		"an account not yet live":    {script: script{invalid(400, "testmode_charges_only")}, want: Deferred},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -88,7 +102,7 @@ func TestEachWayThatARequestCanEndHasItsOutcome(t *testing.T) {
 				c.script[served.Add(1)-1](w, r)
 			}))
 			defer server.Close()
-			cfg := Config{
+			cfg := config{
 				StripeKey: "sk_test_1", StripeURL: service.BaseURL(server.URL),
 				ProviderTimeout: cmp.Or(c.timeout, time.Minute), RefundResendAfter: time.Hour,
 			}

@@ -45,7 +45,9 @@ func (d *decision) checkRefund(amount contract.Money) *contract.Refusal {
 		}
 	}
 	if amount.Currency != left.Currency || amount.Minor < 1 || amount.Minor > left.Minor {
-		return &contract.Refusal{Code: "amount_not_refundable", Message: fmt.Sprintf("Cannot refund %s: %s is left.", amount, left)}
+		return &contract.Refusal{
+			Code: "amount_not_refundable", Message: fmt.Sprintf("Cannot refund %s: %s is left.", amount, left),
+		}
 	}
 	_, refusal := providerUnits(amount)
 	return refusal

@@ -100,6 +100,7 @@ func TestAPaidRefundIsWatchedForAMonthAtLittleCost(t *testing.T) {
 }
 
 func TestErasureTakesTheWordsOfARefundsRefusal(t *testing.T) {
-	s := refunding(t).answer(OpRefund, Answer{Outcome: Refused, Refusal: contract.Refusal{Code: "closed", Message: "cus_1 is gone."}})
+	s := refunding(t).answer(OpRefund,
+		Answer{Outcome: Refused, Refusal: contract.Refusal{Code: "closed", Message: "cus_1 is gone."}})
 	assert.Equal(t, contract.Refusal{Code: "closed"}, s.give(contract.ErasePersonalData{}).Refunds[0].Refusal)
 }

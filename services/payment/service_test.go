@@ -1,16 +1,12 @@
 package payment
 
 import (
-	"fmt"
-	"maps"
 	"net/http"
-	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/stripe/stripe-go/v85/webhook"
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/codec"
@@ -19,54 +15,7 @@ import (
 	"github.com/millrace/millrace/pkg/service/servicetest"
 )
 
-type rig struct {
-	*servicetest.Service
-	stripe *fakeStripe
-}
-
-func startRig(t *testing.T, settings service.Environment) rig {
-	t.Parallel()
-	stripe := newFakeStripe(t)
-	env := service.Environment{
-		"MILLRACE_STRIPE_KEY": goodKey, "MILLRACE_STRIPE_URL": stripe.URL, "MILLRACE_PROVIDER_RATE": "0",
-		"MILLRACE_PROVIDER_TIMEOUT": "2m", "MILLRACE_STRIPE_WEBHOOK_SECRET": "whsec_old, whsec_new,",
-	}
-	maps.Copy(env, settings)
-	return rig{servicetest.Start(t, Service, env), stripe}
-}
-
-func (r rig) authorized(t *testing.T) contract.OrderID {
-	id := servicetest.NewOrderID()
-	r.Send(t, id, authorizeOne)
-	servicetest.Expect[contract.PaymentAuthorized](t, r.Wire, id)
-	return id
-}
-
-func (r rig) awaitRequest(t *testing.T, id contract.OrderID, action string) {
-	require.Eventually(t, func() bool { return slices.Contains(r.stripe.actions(id), action) }, servicetest.Patience, servicetest.Tick)
-}
-
-func (r rig) awaitPayment(t *testing.T, id contract.OrderID, holds func(api.Payment) bool) (found api.Payment) {
-	require.Eventually(t, func() bool {
-		var err error
-		found, err = api.GetPayment.Call(t.Context(), r.Client, api.OrderRequest{OrderID: id})
-		return err == nil && holds(found)
-	}, servicetest.Patience, servicetest.Tick)
-	return found
-}
-
-func (r rig) post(t *testing.T, secret string, at time.Time, body string) error {
-	signed := webhook.GenerateTestSignedPayload(&webhook.UnsignedPayload{Payload: []byte(body), Secret: secret, Timestamp: at})
-	_, err := api.ReceiveStripeEvent.Call(t.Context(), r.Client, api.StripeEventRequest{Signature: signed.Header, RawBody: signed.Payload})
-	return err
-}
-
-func cancelledEvent(id contract.OrderID) string {
-	return fmt.Sprintf(`{"type": "payment_intent.canceled", "api_version": "2019-01-01",
-		"data": {"object": {"id": "pi_%[1]s", "metadata": {"order_id": "%[1]s"}}}}`, id)
-}
-
-func TestTwoReplicas(t *testing.T) {
+func TestTwoReplicasShareThePayments(t *testing.T) {
 	r := startRig(t, nil)
 	r.Replica(t, nil)
 	run := func(name string, test func(*testing.T)) {
@@ -107,7 +56,8 @@ func TestTwoReplicas(t *testing.T) {
 		s := newStory(t)
 		s.OrderID = servicetest.NewOrderID()
 		call := s.give(authorizeOne).created("pi_" + string(s.OrderID)).wants(OpAuthorize)
-		left, err := codec.Marshal(record{Payment: s.Payment, CallAt: time.Unix(1, 0), Lease: lease{"dead", time.Unix(2, 0), call.Op, call.Key}})
+		expired := lease{Token: "dead", Until: time.Unix(2, 0), Op: call.Op, Key: call.Key}
+		left, err := codec.Marshal(record{Payment: s.Payment, CallAt: time.Unix(1, 0), Lease: expired})
 		require.NoError(t, err)
 		r.stripe.set(s.OrderID, "requires_capture")
 		_, err = r.DB.Exec(t.Context(), `INSERT INTO payments VALUES ($1, $2, 'authorizations', now())`, s.OrderID, left)

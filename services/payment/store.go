@@ -2,14 +2,11 @@ package payment
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/millrace/millrace/pkg/api"
-	"github.com/millrace/millrace/pkg/bus"
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/pg"
 )
@@ -22,116 +19,21 @@ var payments = pg.NewTable[contract.OrderID]("payments", "order_id",
 // dueIn lists the payments that have waited longest in a queue.
 func dueIn(ctx context.Context, db *pgxpool.Pool, name queue, limit int) ([]contract.OrderID, error) {
 	ids, err := pg.Values[contract.OrderID](ctx, db,
-		`SELECT order_id FROM payments WHERE queue = $1 AND due_at <= $2 ORDER BY due_at LIMIT $3`, string(name), time.Now(), limit)
+		`SELECT order_id FROM payments WHERE queue = $1 AND due_at <= $2 ORDER BY due_at LIMIT $3`,
+		string(name), time.Now(), limit)
 	if err != nil {
 		return nil, fmt.Errorf("list the %s that are due: %w", name, err)
 	}
 	return ids, nil
 }
 
-// unit is the payments of one transaction.
-type unit struct {
-	*pg.Rows[contract.OrderID, record]
-	worker *worker
-	// turn holds the payments that have reached the head of a queue.
-	turn map[contract.OrderID]turn
-}
-
-// turn is a payment's right to go before a lane's backlog.
-type turn struct {
-	queue queue
-	// handOver is set when its own call has just ended, and so has a place to pass on.
-	handOver bool
-}
-
-func (u *unit) get(id contract.OrderID) record {
-	r, _ := u.Get(id)
-	r.Payment.OrderID = id
-	return r
-}
-
-// command applies a message from the order service.
-func (u *unit) command(d bus.Delivery, out *bus.Outbox) error {
-	r, now := u.get(d.OrderID), time.Now().UTC()
-	next, replies, err := Decide(r.Payment, d.Message, now)
+// setAside keeps a payment from holding the head of its queue. It leaves the
+// record alone, since that may be what cannot be read.
+func setAside(ctx context.Context, db *pgxpool.Pool, id contract.OrderID) error {
+	until := time.Now().Add(setAsideFor)
+	_, err := db.Exec(ctx, `UPDATE payments SET due_at = $2 WHERE order_id = $1 AND due_at < $2`, id, until)
 	if err != nil {
-		return err
-	}
-	if moved := next.State != r.Payment.State; r.advance(next, now) || moved {
-		r.Origin = d.Cause
-	}
-	u.Put(d.OrderID, r)
-	return out.Send(d.OrderID, d.Cause, replies...)
-}
-
-// feed applies one of the service's own inputs, which may well be stale.
-func (u *unit) feed(id contract.OrderID, input contract.Message, out *bus.Outbox) error {
-	r, now := u.get(id), time.Now().UTC()
-	next, replies, err := Decide(r.Payment, input, now)
-	if errors.Is(err, contract.ErrNoRule) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	r.advance(next, now)
-	u.Put(id, r)
-	return out.Send(id, r.Origin, replies...)
-}
-
-// finish ends a payment's lease with the answer to its call.
-func (u *unit) finish(id contract.OrderID, token string, answer Answer, requests []api.ProviderCall, out *bus.Outbox) error {
-	before := taskOf(u.get(id).Payment)
-	if err := u.feed(id, answer, out); err != nil {
-		return err
-	}
-	r := u.get(id)
-	r.log(requests...)
-	if r.Lease.Token == token { // otherwise another replica has taken over
-		r.Lease = lease{}
-	}
-	// A call that our own breaker held back is no fault of this payment's.
-	if len(requests) > 0 && before == taskOf(r.Payment) && !r.CallAt.IsZero() {
-		r.setBack(time.Now().UTC())
-	}
-	u.Put(id, r)
-	return nil
-}
-
-// claim takes up a payment that is due, unless another replica was quicker.
-func (u *unit) claim(id contract.OrderID, name queue, out *bus.Outbox) error {
-	r, now := u.get(id), time.Now().UTC()
-	if _, at := r.due(); at.IsZero() || at.After(now) {
-		return nil
-	}
-	u.turn[id] = turn{queue: name}
-	u.Put(id, r)
-	if lost := r.Lease; r.leased() { // whoever held it died in mid-call
-		answer := Answer{Call: Call{Op: lost.Op, Key: lost.Key}, Outcome: Unknown}
-		line := api.ProviderCall{Op: string(lost.Op), Key: lost.Key, Outcome: string(Unknown), Detail: "interrupted", At: now}
-		if err := u.finish(id, lost.Token, answer, []api.ProviderCall{line}, out); err != nil {
-			return err
-		}
-	}
-	if at := u.get(id).Payment.WakeAt; !at.IsZero() && !at.After(now) {
-		return u.feed(id, Tick{}, out)
+		return fmt.Errorf("set %s aside: %w", id, err)
 	}
 	return nil
-}
-
-// Save leases the calls that can start at once, so that the transaction that
-// wants a call is also the one that claims it. The rest wait in their queues.
-func (u *unit) Save(tx *pg.Tx) error {
-	var starts []job
-	now, places := time.Now().UTC(), u.worker.places()
-	for id, r := range u.Changed() {
-		call, wanted := NextCall(r.Payment)
-		r.queue = queueOf(call)
-		if wanted && !r.leased() && !r.CallAt.After(now) && places.take(r.queue, u.turn[id]) {
-			r.Lease = lease{Token: u.worker.newToken(), Until: now.Add(leaseTime), Op: call.Op, Key: call.Key}
-			starts = append(starts, job{call: call, token: r.Lease.Token, traceParent: r.Origin.TraceParent})
-		}
-		u.Put(id, r)
-	}
-	tx.AfterCommit(func() { u.worker.start(starts, places) })
-	return u.Rows.Save(tx)
 }

@@ -43,13 +43,15 @@ func classify(call Call, err error) (Answer, error) {
 	status, header := cause.HTTPStatusCode, cause.LastResponse.Header
 	shouldRetry := header.Get("Stripe-Should-Retry")
 	// A fault at Stripe, or at a party that it depends on, says nothing of whether the call took effect.
-	fault := status >= http.StatusInternalServerError || status == http.StatusFailedDependency || cause.Type == stripe.ErrorTypeAPI
+	fault := status >= http.StatusInternalServerError || status == http.StatusFailedDependency ||
+		cause.Type == stripe.ErrorTypeAPI
 	answer := func(outcome Outcome) Answer { return Answer{Outcome: outcome, Refusal: refusalOf(cause)} }
 
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, slices.Contains(accountFaults, cause.Code):
 		return answer(Deferred), downstream.Final(errMisconfigured) // Stripe's own message quotes part of the key
-	case status == http.StatusNotFound && !slices.Contains(callersParams, cause.Param), strings.Contains(cause.Msg, testKeyOnLiveCard):
+	case status == http.StatusNotFound && !slices.Contains(callersParams, cause.Param),
+		strings.Contains(cause.Msg, testKeyOnLiveCard):
 		// An intent made under another account's key must not stop this account's payments.
 		return answer(Deferred), downstream.Definite(errMisconfigured)
 	case status == http.StatusTooManyRequests, cause.Code == stripe.ErrorCodeRateLimit:

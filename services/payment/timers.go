@@ -9,6 +9,8 @@ import (
 const (
 	// usualHoldLife is assumed when the provider does not say when a hold lapses.
 	usualHoldLife = 7 * 24 * time.Hour
+	// firstPoll is how soon the provider is asked about something that it is working on.
+	firstPoll = 2 * time.Second
 	// remindEvery paces news that the order is not asking for, in case it was lost.
 	remindEvery = time.Minute
 )
@@ -57,7 +59,8 @@ func (d *decision) schedule() {
 	// Polls stand in for a webhook that never comes, and thin out as the wait grows.
 	d.watched(func(_ string, progress *Progress, longest time.Duration) {
 		if !progress.Doubt {
-			wakeBy(d.now.Add(min(max(d.now.Sub(progress.WaitingSince)/2, 2*time.Second), longest)))
+			waited := d.now.Sub(progress.WaitingSince)
+			wakeBy(d.now.Add(min(max(waited/2, firstPoll), longest)))
 		}
 	})
 	switch {

@@ -2,30 +2,24 @@ package payment
 
 import (
 	"context"
-	"crypto/rand"
 	"log/slog"
-	"maps"
 	"sync"
 	"time"
 
+	"github.com/millrace/millrace/pkg/service"
+
 	"github.com/jackc/pgx/v5/pgxpool"
-	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/millrace/millrace/pkg/bus"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/telemetry"
 )
 
 const (
-	// leaseTime is how long a dead replica's calls lie before another takes them up.
-	leaseTime = 5 * time.Second
 	pollEvery = time.Second
 	// drainTime is how long calls under way get to finish at shutdown.
-	drainTime = 5 * time.Second
-	// turnedAwayPause keeps a place idle after the provider turned a call away, which slows the lane.
-	turnedAwayPause = 500 * time.Millisecond
-	timersAtOnce    = 500
+	drainTime    = 5 * time.Second
+	timersAtOnce = 500
 )
 
 // worker makes the calls that payments want, outside any transaction, and
@@ -44,19 +38,19 @@ type worker struct {
 	ended   sync.WaitGroup
 }
 
-// job is a leased call.
-type job struct {
-	call        Call
-	token       string
-	traceParent string
-	began       time.Time
+func newWorker(rt *service.Runtime, a *account) *worker {
+	w := &worker{db: rt.DB, log: rt.Log, tracer: rt.Tracer, jobs: map[string]job{}}
+	w.lanes = map[queue]*lane{
+		authorizations: newLane(a.connect("stripe_authorizations"), a.concurrency()),
+		settlements:    newLane(a.connect("stripe_settlements"), a.concurrency()),
+	}
+	w.group = bus.NewGroup(rt.Bus, w.newUnit)
+	return w
 }
 
 func (w *worker) newUnit() *unit {
 	return &unit{Rows: payments.Rows(), worker: w, turn: map[contract.OrderID]turn{}}
 }
-
-func (w *worker) newToken() string { return rand.Text()[:12] }
 
 // run works the queues until ctx ends, and then lets the calls under way finish.
 func (w *worker) run(ctx context.Context) error {
@@ -82,7 +76,7 @@ func (w *worker) setCalling(ctx context.Context) {
 	w.calling = ctx
 }
 
-// serve keeps a lane full: at once when roused, and by a slow poll for pauses
+// serve keeps a lane full: at once when woken, and by a slow poll for pauses
 // that end and for work that another replica left.
 func (w *worker) serve(ctx context.Context, name queue, l *lane) {
 	poll := time.NewTicker(pollEvery)
@@ -116,6 +110,7 @@ func (w *worker) fill(ctx context.Context, name queue, l *lane) error {
 	return nil
 }
 
+// ringTimers gives a [Tick] to each payment whose WakeAt has come.
 func (w *worker) ringTimers(ctx context.Context) error {
 	for {
 		if found, err := w.claim(ctx, timers, timersAtOnce); err != nil || found < timersAtOnce {
@@ -124,30 +119,7 @@ func (w *worker) ringTimers(ctx context.Context) error {
 	}
 }
 
-// extendLeases lets a lease be short although a call may be long.
-func (w *worker) extendLeases(ctx context.Context) error {
-	w.mu.Lock()
-	slow := maps.Clone(w.jobs)
-	w.mu.Unlock()
-	maps.DeleteFunc(slow, func(_ string, j job) bool { return time.Since(j.began) < leaseTime/3 })
-	if len(slow) == 0 {
-		return nil
-	}
-	return w.group.Do(ctx, func(u *unit) {
-		for _, j := range slow {
-			u.Need(j.call.OrderID)
-		}
-	}, func(u *unit, _ *bus.Outbox) error {
-		for token, j := range slow {
-			if r := u.get(j.call.OrderID); r.Lease.Token == token {
-				r.Lease.Until = time.Now().UTC().Add(leaseTime)
-				u.Put(j.call.OrderID, r)
-			}
-		}
-		return nil
-	})
-}
-
+// places says how many calls a transaction may start in each lane: none once the worker has stopped.
 func (w *worker) places() places {
 	w.mu.Lock()
 	running := w.calling != nil
@@ -158,54 +130,4 @@ func (w *worker) places() places {
 		rooms[name].open = rooms[name].open && running
 	}
 	return rooms
-}
-
-// start follows a commit: it sets off the calls that were leased, and notes any that were left waiting.
-func (w *worker) start(jobs []job, taken places) {
-	for name, room := range taken {
-		if room.overflowed {
-			w.lanes[name].backlog.Store(true)
-			w.lanes[name].rouse()
-		}
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	ctx := w.calling
-	if ctx == nil { // the leases will run out
-		return
-	}
-	for _, j := range jobs {
-		j.began = time.Now()
-		w.jobs[j.token] = j
-		l := w.lanes[queueOf(j.call)]
-		l.running.Add(1)
-		w.ended.Go(func() {
-			w.execute(ctx, l, j)
-			w.mu.Lock()
-			delete(w.jobs, j.token)
-			w.mu.Unlock()
-			if l.running.Add(-1); l.backlog.Load() {
-				l.rouse()
-			}
-		})
-	}
-}
-
-func (w *worker) execute(ctx context.Context, l *lane, j job) {
-	id := j.call.OrderID
-	_, span := w.tracer.Start(telemetry.Resume(ctx, j.traceParent), "stripe "+string(j.call.Op), trace.WithSpanKind(trace.SpanKindClient))
-	answer, requests := l.provider.do(ctx, j.call)
-	span.SetAttributes(attribute.String("order_id", string(id)), attribute.String("outcome", string(answer.Outcome)))
-	span.End()
-	if answer.Outcome == Deferred && len(requests) > 0 {
-		time.Sleep(turnedAwayPause)
-	}
-
-	err := w.group.Do(context.WithoutCancel(ctx), func(u *unit) { u.Need(id) }, func(u *unit, out *bus.Outbox) error {
-		u.turn[id] = turn{queue: queueOf(j.call), handOver: true}
-		return u.finish(id, j.token, answer, requests, out)
-	})
-	if err != nil {
-		w.log.Warn("could not store the provider's answer, and will ask for it again", "order_id", id, "error", err)
-	}
 }

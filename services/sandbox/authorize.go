@@ -16,7 +16,8 @@ func (c *change) confirm(f params, site string) *stripeError {
 		return err
 	}
 	if c.PaymentMethod == "" {
-		return wrongState(stripe.ErrorCodePaymentIntentUnexpectedState, "You cannot confirm this PaymentIntent because it has no payment method.")
+		return wrongState(stripe.ErrorCodePaymentIntentUnexpectedState,
+			"You cannot confirm this PaymentIntent because it has no payment method.")
 	}
 
 	switch card := cards[c.PaymentMethod]; {
@@ -30,7 +31,8 @@ func (c *change) confirm(f params, site string) *stripeError {
 		c.Status, c.NextAction = needsAction, &nextAction{Type: stripe.PaymentIntentNextActionTypeUseStripeSDK}
 	case card.challenged:
 		c.Challenge = redirect{URL: site + challengePath + c.ID + "/" + rand.Text(), ReturnURL: f.Get("return_url")}
-		c.Status, c.NextAction = needsAction, &nextAction{Type: stripe.PaymentIntentNextActionTypeRedirectToURL, RedirectToURL: c.Challenge}
+		c.Status = needsAction
+		c.NextAction = &nextAction{Type: stripe.PaymentIntentNextActionTypeRedirectToURL, RedirectToURL: c.Challenge}
 	case card.processing:
 		c.Status, c.DecidedAt = processing, c.now.Add(bankTakes)
 	default:
@@ -51,13 +53,14 @@ func (c *change) answerChallenge(passed bool) {
 }
 
 func (c *change) approve() {
-	card, first := cards[c.PaymentMethod], c.wallet.use(c.Intent)
+	card, first := cards[c.PaymentMethod], c.wallet.use(c.stripeIntent)
 	lasts := holdLasts
 	if first && card.lapsesSoon {
 		lasts = shortHoldLasts
 	}
 	// Stripe gives the time in whole seconds.
-	c.CaptureBefore, c.Doomed, c.NextAction = c.now.Add(lasts).Round(time.Second), first && card.expires, nil
+	c.CaptureBefore = c.now.Add(lasts).Round(time.Second)
+	c.LapsesAtCapture, c.NextAction = first && card.expires, nil
 	if c.CaptureMethod != stripe.PaymentIntentCaptureMethodManual {
 		c.Status, c.AmountReceived = succeeded, c.Amount
 		return
@@ -70,6 +73,6 @@ func (c *change) approve() {
 func (c *change) fail(cause *stripeError) *stripeError {
 	c.Status, c.PaymentMethod, c.NextAction, c.LastPaymentError = needsMethod, "", nil, new(*cause)
 	c.announce(stripe.EventTypePaymentIntentPaymentFailed)
-	cause.Intent = new(c.Intent)
+	cause.PaymentIntent = new(c.stripeIntent)
 	return cause
 }

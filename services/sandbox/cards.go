@@ -44,7 +44,7 @@ var cards = map[string]card{
 	sandboxapi.CardSingleUseLapsesSoon: {singleUseOnly: true, lapsesSoon: true},
 }
 
-// remembers reports whether the card's second use differs from its first.
+// remembers reports whether the card's second use differs from its first, so that its use must be stored.
 func (c card) remembers() bool { return c.expires || c.lapsesSoon || c.singleUseOnly }
 
 // wallet maps each remembering card that an order has used to the customer that
@@ -52,19 +52,20 @@ func (c card) remembers() bool { return c.expires || c.lapsesSoon || c.singleUse
 type wallet map[string]string
 
 // admits refuses a card that does not exist, or that has had its one use.
-func (w wallet) admits(intent Intent) *stripeError {
+func (w wallet) admits(intent stripeIntent) *stripeError {
 	c, known := cards[intent.PaymentMethod]
 	if !known {
 		return noSuch("payment_method", intent.PaymentMethod)
 	}
 	if owner, used := w[intent.PaymentMethod]; c.singleUseOnly && used && (owner == "" || owner != intent.Customer) {
-		return badParam("payment_method", "", "This payment method has been used, and was not saved for this customer, so it cannot be used again.")
+		return badParam("payment_method", "",
+			"This payment method has been used, and was not saved for this customer, so it cannot be used again.")
 	}
 	return nil
 }
 
 // use notes an authorisation, and reports whether it is the card's first.
-func (w wallet) use(intent Intent) (first bool) {
+func (w wallet) use(intent stripeIntent) (first bool) {
 	if _, used := w[intent.PaymentMethod]; used || !cards[intent.PaymentMethod].remembers() {
 		return false
 	}

@@ -30,7 +30,8 @@ func TestEachCardDoesWhatItsNameSays(t *testing.T) {
 	})
 
 	r.run("3-D Secure declines when the customer is not there", func(t *testing.T, r rig) {
-		_, err := r.V1PaymentIntents.Confirm(t.Context(), r.create(sandboxapi.CardChallenged), &stripe.PaymentIntentConfirmParams{OffSession: new(true)})
+		_, err := r.V1PaymentIntents.Confirm(t.Context(), r.create(sandboxapi.CardChallenged),
+			&stripe.PaymentIntentConfirmParams{OffSession: new(true)})
 		assert.Equal(t, stripe.ErrorCodeAuthenticationRequired, r.refusal(err, http.StatusPaymentRequired).Code)
 	})
 
@@ -50,7 +51,8 @@ func TestEachCardDoesWhatItsNameSays(t *testing.T) {
 		id, key := r.create(sandboxapi.CardErrorAfterSuccess), rand.Text()
 		for _, replayed := range []string{"", "true"} {
 			_, err := r.confirm(id, key)
-			assert.Equal(t, replayed, r.refusal(err, http.StatusInternalServerError).LastResponse.Header.Get("Idempotent-Replayed"))
+			assert.Equal(t, replayed,
+				r.refusal(err, http.StatusInternalServerError).LastResponse.Header.Get("Idempotent-Replayed"))
 		}
 		require.NoError(t, r.capture(id))
 		assert.Equal(t, sandboxapi.Totals{Authorizations: 1, Captures: 1, Captured: 1000}, r.totals())
@@ -107,12 +109,16 @@ func TestTimeAloneSettlesWhatTheBankWasWorkingOn(t *testing.T) {
 		refunds[refund.ID] = goes[1]
 	}
 
-	require.Eventually(t, func() bool { return r.read(slow.ID).Status == held && r.read(short.ID).Status == cancelled }, patience, tick)
+	require.Eventually(t, func() bool {
+		return r.read(slow.ID).Status == held && r.read(short.ID).Status == cancelled
+	}, patience, tick)
 	for id, want := range refunds {
 		require.Eventually(t, func() bool {
 			refund, err := r.V1Refunds.Retrieve(t.Context(), id, nil)
 			return err == nil && refund.Status == want
 		}, patience, tick)
 	}
-	assert.Equal(t, sandboxapi.Totals{Authorizations: 4, Captures: 2, Refunds: 2, Held: 1000, Captured: 2000, Refunded: 300}, r.totals())
+	assert.Equal(t, sandboxapi.Totals{
+		Authorizations: 4, Captures: 2, Refunds: 2, Held: 1000, Captured: 2000, Refunded: 300,
+	}, r.totals())
 }

@@ -29,7 +29,8 @@ func (r rig) pageOf(intent *stripe.PaymentIntent) string {
 
 func (r rig) post(page, result string) (status int, body string) {
 	r.t.Helper()
-	request, err := http.NewRequestWithContext(r.t.Context(), http.MethodPost, page, strings.NewReader(url.Values{"result": {result}}.Encode()))
+	request, err := http.NewRequestWithContext(r.t.Context(), http.MethodPost, page,
+		strings.NewReader(url.Values{"result": {result}}.Encode()))
 	require.NoError(r.t, err)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	response, err := http.DefaultClient.Do(request)
@@ -43,7 +44,8 @@ func (r rig) post(page, result string) (status int, body string) {
 func TestOnlyTheFirstAnswerToALiveChallengeCounts(t *testing.T) {
 	r := start(t, service.Environment{"MILLRACE_PUBLIC_URL": testPublicURL})
 	r.order = "<b>ord</b>"
-	passed, failed, late := r.authorize(sandboxapi.CardChallenged), r.authorize(sandboxapi.CardChallenged), r.authorize(sandboxapi.CardChallenged)
+	const card = sandboxapi.CardChallenged
+	passed, failed, late := r.authorize(card), r.authorize(card), r.authorize(card)
 	_, err := r.V1PaymentIntents.Cancel(t.Context(), late.ID, nil)
 	require.NoError(t, err)
 
@@ -56,7 +58,11 @@ func TestOnlyTheFirstAnswerToALiveChallengeCounts(t *testing.T) {
 	for _, step := range []struct {
 		intent       *stripe.PaymentIntent
 		result, says string
-	}{{passed, "pass", "approved"}, {passed, "fail", "approved"}, {failed, "fail", "refused"}, {failed, "pass", "refused"}, {late, "pass", "cancelled"}} {
+	}{
+		{passed, "pass", "approved"}, {passed, "fail", "approved"},
+		{failed, "fail", "refused"}, {failed, "pass", "refused"},
+		{late, "pass", "cancelled"},
+	} {
 		_, page := r.post(r.pageOf(step.intent), step.result)
 		assert.Contains(t, page, step.says)
 		assert.NotContains(t, page, r.order, "an order's ID stays text")

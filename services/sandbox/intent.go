@@ -23,11 +23,11 @@ const (
 
 // payment is a row of the ledger: an intent, and what only the provider knows of it.
 type payment struct {
-	Intent
+	stripeIntent
 	// CaptureBefore is set once the bank has approved, and stays.
 	CaptureBefore time.Time `json:"capture_before,omitzero"`
-	// Doomed is a hold that will turn out to have lapsed when it is captured.
-	Doomed bool `json:"doomed,omitzero"`
+	// LapsesAtCapture marks a hold that will turn out to have lapsed when it is captured.
+	LapsesAtCapture bool `json:"doomed,omitzero"`
 	// DecidedAt is when a processing payment is approved.
 	DecidedAt time.Time    `json:"decided_at,omitzero"`
 	Challenge redirect     `json:"challenge,omitzero"`
@@ -47,20 +47,24 @@ func newIntentID() string { return "pi_" + ulid.Make().String() }
 // stem is the part of an intent's ID that its charge's and its refunds' share.
 func stem(intentID string) string { return strings.TrimPrefix(intentID, "pi_") }
 
-func (i Intent) orderID() string { return i.Metadata["order_id"] }
+func (i stripeIntent) orderID() string { return i.Metadata["order_id"] }
 
 // require refuses a verb unless the intent has one of the statuses.
 func (c *change) require(verb string, statuses ...stripe.PaymentIntentStatus) *stripeError {
 	if slices.Contains(statuses, c.Status) {
 		return nil
 	}
-	e := wrongState(stripe.ErrorCodePaymentIntentUnexpectedState, "You cannot %s this PaymentIntent because it has a status of %s.", verb, c.Status)
-	e.Intent = new(c.Intent)
+	e := wrongState(stripe.ErrorCodePaymentIntentUnexpectedState,
+		"You cannot %s this PaymentIntent because it has a status of %s.", verb, c.Status)
+	e.PaymentIntent = new(c.stripeIntent)
 	return e
 }
 
 func (c *change) create(id string, f params) *stripeError {
-	c.Intent = Intent{ID: id, Object: "payment_intent", Created: c.now.Unix(), Status: needsMethod, CaptureMethod: stripe.PaymentIntentCaptureMethodAutomaticAsync}
+	c.stripeIntent = stripeIntent{
+		ID: id, Object: "payment_intent", Created: c.now.Unix(), Status: needsMethod,
+		CaptureMethod: stripe.PaymentIntentCaptureMethodAutomaticAsync,
+	}
 	return c.update(f)
 }
 
@@ -84,7 +88,7 @@ func (c *change) update(f params) *stripeError {
 		return err
 	}
 	c.Status, c.NextAction, c.LastPaymentError = needsConfirmation, nil, nil
-	return c.wallet.admits(c.Intent)
+	return c.wallet.admits(c.stripeIntent)
 }
 
 func (c *change) capture(f params) *stripeError {
@@ -95,7 +99,7 @@ func (c *change) capture(f params) *stripeError {
 	switch {
 	case amount > c.AmountCapturable:
 		return badParam("amount_to_capture", stripe.ErrorCodeAmountTooLarge, "Only %d is held.", c.AmountCapturable)
-	case c.Doomed:
+	case c.LapsesAtCapture:
 		c.lapse()
 		return wrongState(stripe.ErrorCodeChargeExpiredForCapture, "The authorisation has lapsed, and cannot be captured.")
 	case cards[c.PaymentMethod].captureFails:
@@ -116,7 +120,8 @@ func (c *change) cancel(f params) *stripeError {
 func (c *change) lapse() { c.end(stripe.PaymentIntentCancellationReasonAutomatic) }
 
 func (c *change) end(why stripe.PaymentIntentCancellationReason) {
-	c.Status, c.CancellationReason, c.CanceledAt, c.AmountCapturable, c.NextAction = cancelled, why, c.now.Unix(), 0, nil
+	c.Status, c.CancellationReason, c.CanceledAt = cancelled, why, c.now.Unix()
+	c.AmountCapturable, c.NextAction = 0, nil
 	c.announce(stripe.EventTypePaymentIntentCanceled)
 }
 

@@ -75,7 +75,7 @@ func (p *provider) attempt(u *unit, r request) reply {
 	case refusal != nil:
 		out = refusal.reply()
 	case r.op == sandboxapi.Refund:
-		out = answer(http.StatusOK, c.Refunds[len(c.Refunds)-1].Refund)
+		out = answer(http.StatusOK, c.Refunds[len(c.Refunds)-1].stripeRefund)
 	default:
 		out = answer(http.StatusOK, c.show(r.form.expands("latest_charge")))
 	}

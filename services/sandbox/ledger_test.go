@@ -96,7 +96,8 @@ func TestTheLedgerFollowsStripesRules(t *testing.T) {
 			assert.Equal(t, param, r.refusal(err, http.StatusBadRequest).Param)
 		}
 		r.refusal(r.capture("pi_none"), http.StatusNotFound)
-		_, err := stripeClient(r.control.URL, "sk_live_x").V1PaymentIntents.Create(t.Context(), r.params(sandboxapi.CardVisa))
+		_, err := stripeClient(r.control.URL, "sk_live_x").V1PaymentIntents.Create(t.Context(),
+			r.params(sandboxapi.CardVisa))
 		r.refusal(err, http.StatusUnauthorized)
 	})
 }
@@ -116,7 +117,8 @@ func TestTheLedgerAndItsKeysOutliveARestartAndAreListedNewestFirst(t *testing.T)
 	require.NoError(t, err)
 	assert.Equal(t, held, again.Status)
 	list := func(params stripe.ListParams) (ids []string) {
-		for intent, err := range r.V1PaymentIntents.List(t.Context(), &stripe.PaymentIntentListParams{ListParams: params}).All(t.Context()) {
+		found := r.V1PaymentIntents.List(t.Context(), &stripe.PaymentIntentListParams{ListParams: params})
+		for intent, err := range found.All(t.Context()) {
 			require.NoError(t, err)
 			require.NotEmpty(t, intent.Metadata["order_id"])
 			ids = append(ids, intent.ID)
@@ -126,6 +128,7 @@ func TestTheLedgerAndItsKeysOutliveARestartAndAreListedNewestFirst(t *testing.T)
 	assert.Equal(t, made[1:], list(stripe.ListParams{EndingBefore: &made[0]}))
 	slices.Reverse(made)
 	assert.Equal(t, made, list(stripe.ListParams{}))
-	unknown := r.V1PaymentIntents.List(t.Context(), &stripe.PaymentIntentListParams{ListParams: stripe.ListParams{StartingAfter: new("pi_none")}})
+	unknown := r.V1PaymentIntents.List(t.Context(),
+		&stripe.PaymentIntentListParams{ListParams: stripe.ListParams{StartingAfter: new("pi_none")}})
 	assert.Equal(t, "starting_after", r.refusal(unknown.Err(), http.StatusBadRequest).Param)
 }

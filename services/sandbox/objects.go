@@ -9,8 +9,8 @@ import (
 // Stripe's objects, cut down to what a card payment fills in. stripe-go's own
 // types are made for decoding: encoded, they carry a hundred empty fields.
 
-// Intent is a PaymentIntent.
-type Intent struct {
+// stripeIntent is a PaymentIntent.
+type stripeIntent struct {
 	ID                 string                                 `json:"id"`
 	Object             string                                 `json:"object"`
 	Created            int64                                  `json:"created"`
@@ -57,8 +57,8 @@ type charge struct {
 	} `json:"payment_method_details"`
 }
 
-// Refund is one refund of an intent's charge.
-type Refund struct {
+// stripeRefund is one refund of an intent's charge.
+type stripeRefund struct {
 	ID            string                     `json:"id"`
 	Object        string                     `json:"object"`
 	Created       int64                      `json:"created"`
@@ -80,7 +80,7 @@ type list[T any] struct {
 
 // shownIntent is an intent as a request asked to see it.
 type shownIntent struct {
-	Intent
+	stripeIntent
 	Livemode     bool      `json:"livemode"`
 	LatestCharge chargeRef `json:"latest_charge"`
 }
@@ -99,11 +99,12 @@ func (c chargeRef) MarshalJSON() ([]byte, error) {
 }
 
 func (p payment) show(withCharge bool) shownIntent {
-	shown := shownIntent{Intent: p.Intent}
+	shown := shownIntent{stripeIntent: p.stripeIntent}
 	if !p.CaptureBefore.IsZero() {
 		refunded := p.refunded()
 		c := &charge{
-			ID: "ch_" + stem(p.ID), Object: "charge", Amount: p.Amount, AmountCaptured: p.AmountReceived, AmountRefunded: refunded,
+			ID: "ch_" + stem(p.ID), Object: "charge",
+			Amount: p.Amount, AmountCaptured: p.AmountReceived, AmountRefunded: refunded,
 			Captured: p.AmountReceived > 0, Refunded: refunded > 0 && refunded == p.AmountReceived,
 		}
 		c.Details.Type, c.Details.Card.CaptureBefore = "card", p.CaptureBefore.Unix()

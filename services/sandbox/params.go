@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bojanz/currency"
 	"github.com/stripe/stripe-go/v85"
 
 	"github.com/millrace/millrace/pkg/sandboxapi"
@@ -17,7 +16,10 @@ import (
 type params struct{ url.Values }
 
 var (
-	intentParams  = []string{"amount", "currency", "customer", "description", "metadata", "payment_method", "payment_method_types", "setup_future_usage", "capture_method"}
+	intentParams = []string{
+		"amount", "currency", "customer", "description", "metadata",
+		"payment_method", "payment_method_types", "setup_future_usage", "capture_method",
+	}
 	confirmParams = []string{"payment_method", "off_session", "return_url", "setup_future_usage"}
 	pageParams    = []string{"limit", "starting_after", "ending_before"}
 
@@ -73,10 +75,10 @@ func isURL(s string) bool {
 	return err == nil && u.IsAbs()
 }
 
-// number is the parameter, 0 if that is no number, or otherwise if it is absent.
-func (f params) number(name string, otherwise int64) int64 {
+// number reads a parameter. It returns ifAbsent if there is none, and 0 if it is not a number.
+func (f params) number(name string, ifAbsent int64) int64 {
 	if !f.Has(name) {
-		return otherwise
+		return ifAbsent
 	}
 	n, err := strconv.ParseInt(f.Get(name), 10, 64)
 	if err != nil {
@@ -102,34 +104,4 @@ func (f params) expands(field string) bool {
 		}
 	}
 	return false
-}
-
-const maxAmount = 99_999_999
-
-// minimums are about half a US dollar, in the provider's units. Others' is 50.
-var minimums = map[string]int64{"gbp": 30, "dkk": 250, "nok": 300, "sek": 300, "pln": 200, "hkd": 400, "czk": 1500, "huf": 17500}
-
-func checkAmount(amount int64, code string) *stripeError {
-	digits, known := currency.GetDigits(strings.ToUpper(code))
-	minimum, listed := minimums[code]
-	if !listed {
-		minimum = 50
-	}
-	switch {
-	case code == "":
-		return badParam("currency", stripe.ErrorCodeParameterMissing, "Missing required param: currency.")
-	case amount == 0:
-		return badParam("amount", stripe.ErrorCodeParameterMissing, "Missing required param: amount.")
-	case !known:
-		return badParam("currency", "", "Invalid currency: %.20s.", code)
-	case amount < minimum:
-		return badParam("amount", stripe.ErrorCodeAmountTooSmall, "Amount must be at least %d in the smallest unit of %s.", minimum, code)
-	case amount > maxAmount:
-		return badParam("amount", stripe.ErrorCodeAmountTooLarge, "Amount must be at most %d in the smallest unit of %s.", maxAmount, code)
-	case digits == 3 && amount%10 != 0:
-		return badParam("amount", "", "An amount in %s must end in 0.", code)
-	case (code == "isk" || code == "ugx") && amount%100 != 0:
-		return badParam("amount", "", "An amount in %s must end in 00.", code)
-	}
-	return nil
 }

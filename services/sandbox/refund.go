@@ -10,7 +10,7 @@ import (
 
 // refundNote is a refund, and when the bank will have its last word on it.
 type refundNote struct {
-	Refund
+	stripeRefund
 	DecidedAt time.Time `json:"decided_at,omitzero"`
 }
 
@@ -35,13 +35,15 @@ func (c *change) refund(f params) *stripeError {
 	amount := f.number("amount", left)
 	switch {
 	case c.Status != succeeded:
-		return wrongState(stripe.ErrorCodePaymentIntentUnexpectedState, "This PaymentIntent has no captured charge to refund.")
+		return wrongState(stripe.ErrorCodePaymentIntentUnexpectedState,
+			"This PaymentIntent has no captured charge to refund.")
 	case left == 0:
 		return wrongState(stripe.ErrorCodeChargeAlreadyRefunded, "The charge has already been refunded.")
 	case amount > left:
-		return badParam("amount", stripe.ErrorCodeAmountTooLarge, "The refund (%d) is more than is left of the charge (%d).", amount, left)
+		return badParam("amount", stripe.ErrorCodeAmountTooLarge,
+			"The refund (%d) is more than is left of the charge (%d).", amount, left)
 	}
-	note := refundNote{Refund: Refund{
+	note := refundNote{stripeRefund: stripeRefund{
 		ID: newRefundID(c.ID), Object: "refund", Created: c.now.Unix(), Status: stripe.RefundStatusSucceeded,
 		Amount: amount, Currency: c.Currency, PaymentIntent: c.ID, Reason: f.Get("reason"), Metadata: f.metadata(),
 	}}
@@ -61,7 +63,8 @@ func (c *change) decideRefund(i int) {
 	r, kind := &c.Refunds[i], stripe.EventTypeRefundUpdated
 	r.Status, r.DecidedAt = stripe.RefundStatusSucceeded, time.Time{}
 	if cards[c.PaymentMethod].refundFails {
-		r.Status, r.FailureReason, kind = stripe.RefundStatusFailed, stripe.RefundFailureReasonExpiredOrCanceledCard, stripe.EventTypeRefundFailed
+		r.Status, r.FailureReason = stripe.RefundStatusFailed, stripe.RefundFailureReasonExpiredOrCanceledCard
+		kind = stripe.EventTypeRefundFailed
 	}
-	c.events = append(c.events, event{kind: kind, refund: new(r.Refund)})
+	c.events = append(c.events, event{kind: kind, refund: new(r.stripeRefund)})
 }

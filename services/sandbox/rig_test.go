@@ -76,7 +76,8 @@ func (r rig) create(card string) string {
 
 func confirmation(key string) *stripe.PaymentIntentConfirmParams {
 	return &stripe.PaymentIntentConfirmParams{
-		Params: stripe.Params{IdempotencyKey: &key}, ReturnURL: new("https://shop.example/thanks"), Expand: []*string{new("latest_charge")},
+		Params: stripe.Params{IdempotencyKey: &key}, ReturnURL: new("https://shop.example/thanks"),
+		Expand: []*string{new("latest_charge")},
 	}
 }
 

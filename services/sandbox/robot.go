@@ -3,8 +3,9 @@ package sandbox
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
+
+	"github.com/millrace/millrace/pkg/wait"
 
 	"github.com/millrace/millrace/pkg/api"
 )
@@ -17,23 +18,6 @@ const (
 	// robotWait is the long poll in seconds, well inside the client's timeout.
 	robotWait = 5
 )
-
-// Delay is a duration, or the word off.
-type Delay struct {
-	time.Duration
-	Off bool
-}
-
-// UnmarshalText reads the setting.
-func (d *Delay) UnmarshalText(text []byte) (err error) {
-	if d.Off = strings.EqualFold(string(text), "off"); d.Off {
-		return nil
-	}
-	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration < 0 {
-		return fmt.Errorf("%q is neither off nor a duration such as 0s, 30s or 5m", text)
-	}
-	return nil
-}
 
 // robot ships what has been OPEN for long enough, through the public API as any
 // warehouse would. It accepts nothing, so until then a cancel wins at once, and
@@ -50,7 +34,7 @@ func (r robot) work(ctx context.Context) error {
 	})
 	switch {
 	case err != nil:
-		return err
+		return fmt.Errorf("list what is due to ship: %w", err)
 	case len(due.Fulfilments) == 0:
 		return r.awaitWork(ctx)
 	}
@@ -58,22 +42,24 @@ func (r robot) work(ctx context.Context) error {
 	for _, f := range due.Fulfilments {
 		number := "SBX" + string(f.FulfilmentID[max(0, len(f.FulfilmentID)-10):])
 		steps.Actions = append(steps.Actions, api.FulfilmentStep{
-			FulfilmentID: f.FulfilmentID, Action: api.ActionShip, Parcel: api.Parcel{Carrier: "Sandbox Post", TrackingNumber: number},
+			FulfilmentID: f.FulfilmentID, Action: api.ActionShip,
+			Parcel: api.Parcel{Carrier: "Sandbox Post", TrackingNumber: number},
 		})
 	}
 	// An action that is refused has lost to a cancel, and there is nothing more to do about it.
-	_, err = api.BulkFulfilments.Call(ctx, r.api, api.BulkFulfilmentsRequest{Body: steps})
-	return err
+	if _, err := api.BulkFulfilments.Call(ctx, r.api, api.BulkFulfilmentsRequest{Body: steps}); err != nil {
+		return fmt.Errorf("ship what is due: %w", err)
+	}
+	return nil
 }
 
 func (r robot) awaitWork(ctx context.Context) error {
-	oldest, err := api.ListFulfilments.Call(ctx, r.api, api.ListFulfilmentsRequest{State: api.FulfilmentOpen, Wait: robotWait, Page: api.Page{Limit: 1}})
+	oldest, err := api.ListFulfilments.Call(ctx, r.api, api.ListFulfilmentsRequest{
+		State: api.FulfilmentOpen, Wait: robotWait, Page: api.Page{Limit: 1},
+	})
 	if err != nil || len(oldest.Fulfilments) == 0 {
 		return err
 	}
-	select {
-	case <-time.After(time.Until(oldest.Fulfilments[0].OpenedAt.Add(r.after))):
-	case <-ctx.Done():
-	}
+	_ = wait.For(ctx, time.Until(oldest.Fulfilments[0].OpenedAt.Add(r.after))) // being stopped is no failure
 	return nil
 }

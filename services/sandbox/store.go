@@ -3,8 +3,13 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/millrace/millrace/pkg/contract"
 
 	"github.com/millrace/millrace/pkg/pg"
 )
@@ -21,7 +26,8 @@ type replay struct {
 }
 
 var (
-	intents = pg.NewTable[string]("intents", "intent_id", pg.Text("order_id", payment.orderID), pg.Time("due_at", payment.due))
+	intents = pg.NewTable[string]("intents", "intent_id",
+		pg.Text("order_id", payment.orderID), pg.Time("due_at", payment.due))
 	replays = pg.NewTable[string]("replays", "key", pg.Time("created_at", func(r replay) time.Time { return r.At }))
 	wallets = pg.NewTable[string, wallet]("wallets", "order_id")
 )
@@ -81,4 +87,30 @@ func (u *unit) keep(c *change) {
 		u.wallets.Put(c.orderID(), c.wallet)
 	}
 	u.events = append(u.events, c.events...)
+}
+
+// paymentsAfter lists an order's payments, or for the order "" everyone's, oldest first.
+func paymentsAfter(
+	ctx context.Context, db *pgxpool.Pool, order contract.OrderID, afterID string, limit int,
+) ([]payment, error) {
+	filter, args := "", []any{afterID, limit}
+	if order != "" {
+		filter, args = "AND order_id = $3", append(args, order)
+	}
+	found, err := pg.Records[payment](ctx, db,
+		"SELECT record FROM intents WHERE intent_id > $1 "+filter+" ORDER BY intent_id LIMIT $2", args...)
+	if err != nil {
+		return nil, fmt.Errorf("list the ledger: %w", err)
+	}
+	return found, nil
+}
+
+// dueIntents lists those with a change that is overdue.
+func dueIntents(ctx context.Context, db *pgxpool.Pool) ([]string, error) {
+	ids, err := pg.Values[string](ctx, db,
+		"SELECT intent_id FROM intents WHERE due_at <= $1 ORDER BY due_at LIMIT 1000", time.Now())
+	if err != nil {
+		return nil, fmt.Errorf("list the intents that are due: %w", err)
+	}
+	return ids, nil
 }

@@ -3,8 +3,6 @@ package sandbox
 import (
 	"context"
 	"time"
-
-	"github.com/millrace/millrace/pkg/pg"
 )
 
 const timerTick = 250 * time.Millisecond
@@ -42,7 +40,7 @@ func (c *change) catchUp() {
 }
 
 func (p *provider) ringTimers(ctx context.Context) error {
-	ids, err := pg.Values[string](ctx, p.db, "SELECT intent_id FROM intents WHERE due_at <= $1 ORDER BY due_at LIMIT 1000", time.Now())
+	ids, err := dueIntents(ctx, p.db)
 	if err != nil || len(ids) == 0 {
 		return err
 	}

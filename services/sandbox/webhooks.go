@@ -30,7 +30,7 @@ const (
 type event struct {
 	kind   stripe.EventType
 	intent *shownIntent
-	refund *Refund
+	refund *stripeRefund
 	// echo marks a change that a request made, and so was told of in its answer.
 	echo bool
 }
@@ -47,7 +47,10 @@ type eventBody[Object any] struct {
 }
 
 func encodeEvent[Object any](kind stripe.EventType, object Object) []byte {
-	body := eventBody[Object]{ID: "evt_" + ulid.Make().String(), Object: "event", APIVersion: stripe.APIVersion, Created: time.Now().Unix(), Type: kind}
+	body := eventBody[Object]{
+		ID: "evt_" + ulid.Make().String(), Object: "event", APIVersion: stripe.APIVersion,
+		Created: time.Now().Unix(), Type: kind,
+	}
 	body.Data.Object = object
 	encoded, _ := codec.Marshal(&body) // text and numbers always encode
 	return encoded
@@ -61,25 +64,27 @@ type delivery struct {
 // courier posts events to the gateway, in no particular order. It keeps them in
 // memory: a restart or a full queue loses some, which a shop must survive anyway.
 type courier struct {
-	client   *downstream.Client
-	gateway  api.Client
-	secret   string
-	mischief *mischief
-	echoes   allowance
-	queue    chan delivery
+	client  *downstream.Client
+	gateway api.Client
+	secret  string
+	faults  *faultPicker
+	echoes  allowance
+	queue   chan delivery
 }
 
-func newCourier(rt *service.Runtime, secrets []string, m *mischief) *courier {
-	client := downstream.New(downstream.Config{Name: "webhooks", Concurrency: couriers, MaxOpenFor: 2 * time.Second}, rt.Metrics)
+func newCourier(rt *service.Runtime, secrets []string, faults *faultPicker) *courier {
+	client := downstream.New(downstream.Config{
+		Name: "webhooks", Concurrency: couriers, MaxOpenFor: 2 * time.Second,
+	}, rt.Metrics)
 	return &courier{
 		client: client, gateway: api.Client{URL: string(rt.Shared.GatewayURL), HTTP: client},
-		secret: strings.TrimSpace(cmp.Or(secrets...)), mischief: m, queue: make(chan delivery, 10_000),
+		secret: strings.TrimSpace(cmp.Or(secrets...)), faults: faults, queue: make(chan delivery, 10_000),
 	}
 }
 
 // accept is called after each commit, never twice at once.
 func (c *courier) accept(events []event) {
-	controls := c.mischief.current()
+	controls := c.faults.current()
 	if c.secret == "" || controls.WebhooksOff {
 		return
 	}
@@ -129,7 +134,7 @@ func (c *courier) deliver(ctx context.Context, d delivery) {
 	signed := webhook.GenerateTestSignedPayload(&webhook.UnsignedPayload{Payload: d.body, Secret: c.secret})
 	_, err := api.ReceiveStripeEvent.Call(ctx, c.gateway, api.StripeEventRequest{Signature: signed.Header, RawBody: d.body})
 	if d.tries++; err == nil {
-		c.mischief.countWebhook()
+		c.faults.countWebhook()
 	} else if d.tries < maxTries {
 		time.AfterFunc(time.Second<<(d.tries-1), func() { c.enqueue(d) })
 	}

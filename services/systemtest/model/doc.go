@@ -5,11 +5,12 @@
 // Read it in this order:
 //
 //   - scenarios: what may happen in each search
-//   - parties, money, provider and ledger: each service, with those who act on it
+//   - parties, payment_party, provider and ledger: each service, with those who act on it
 //   - normalise: what is left out of a state
 //   - invariants: what must hold
 //   - machine, search and finish: the checker, which knows only numbers
 //   - mutants: broken rules that it must catch
+//   - docs and tables: the generated parts of the page
 //
 // The search is one goroutine, so it is left out of builds with the race detector.
 package model

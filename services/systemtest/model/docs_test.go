@@ -84,7 +84,9 @@ func messageTable(t *testing.T) string {
 	for _, kind := range contract.OrderEventTypes() {
 		events = append(events, string(kind))
 	}
-	rows = append(rows, []string{string(contract.NotificationService), strings.Join(events, ", "), fieldsOf(t, contract.OrderUpdated)})
+	rows = append(rows, []string{
+		string(contract.NotificationService), strings.Join(events, ", "), fieldsOf(t, contract.OrderUpdated),
+	})
 	return markdownTable([]string{"To", "Message", "Fields of `data`"}, rows)
 }
 

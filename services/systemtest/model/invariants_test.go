@@ -48,10 +48,14 @@ type invariant struct {
 	holds   func(facts) bool
 }
 
+const unpaidHoldsNothing = "a payment shown as declined, voided, failed or written off has taken nothing, " +
+	"and holds nothing but a second card that is being voided"
+
 var always = []invariant{
 	{"`reserved` and `committed` are what the reservation says, and are on the shelf", func(f facts) bool {
 		stock := f.shelf.stock()
-		return stock.Reserved == f.unitsIf(api.ReservationHeld) && stock.Committed == f.unitsIf(api.ReservationCommitted) &&
+		return stock.Reserved == f.unitsIf(api.ReservationHeld) &&
+			stock.Committed == f.unitsIf(api.ReservationCommitted) &&
 			stock.Reserved+stock.Committed <= stock.OnHand && stock.OnHand <= f.shelf.Received
 	}},
 	{"the warehouse ships only stock that is sold to the order", func(f facts) bool {
@@ -66,15 +70,20 @@ var always = []invariant{
 	{"an order shows as captured only what the provider took", func(f facts) bool {
 		return int64(f.order.Payment.CapturedMinor) <= f.captured().amount
 	}},
-	{"a payment shown as declined, voided, failed or written off has taken nothing, and holds nothing but a second card that is being voided", func(f facts) bool {
+	{unpaidHoldsNothing, func(f facts) bool {
 		lettingGo := f.order.Attempt > 1 && f.order.Owed.Void
-		return (!f.holdsMoney() || lettingGo) && f.captured().count == 0 || !slices.Contains([]contract.PaymentState{
-			contract.PaymentStateDeclined, contract.PaymentStateVoided, contract.PaymentStateCaptureFailed, contract.PaymentStateWrittenOff,
-		}, f.order.Payment.State)
+		switch f.order.Payment.State {
+		case contract.PaymentStateDeclined, contract.PaymentStateVoided,
+			contract.PaymentStateCaptureFailed, contract.PaymentStateWrittenOff:
+			return (!f.holdsMoney() || lettingGo) && f.captured().count == 0
+		default:
+			return true
+		}
 	}},
 	{"no refund is paid twice, and refunds never exceed the capture", func(f facts) bool {
 		for i, o := range f.provider.Objects {
-			if o.RefundID != "" && slices.ContainsFunc(f.provider.Objects[:i], func(p object) bool { return p.RefundID == o.RefundID }) {
+			sameRefund := func(earlier object) bool { return earlier.RefundID == o.RefundID }
+			if o.RefundID != "" && slices.ContainsFunc(f.provider.Objects[:i], sameRefund) {
 				return false
 			}
 		}
@@ -109,7 +118,8 @@ var whenQuiet = []invariant{
 	}},
 	{"a COMPLETED order has shipped, and is paid in full or written off", func(f facts) bool {
 		paid := f.captured().amount == int64(f.order.TotalMinor) && f.order.Payment.CapturedMinor == f.order.TotalMinor
-		return f.order.State != contract.StateCompleted || f.shipped() && (paid || f.order.Payment.State == contract.PaymentStateWrittenOff)
+		writtenOff := f.order.Payment.State == contract.PaymentStateWrittenOff
+		return f.order.State != contract.StateCompleted || f.shipped() && (paid || writtenOff)
 	}},
 	{"an order shows as refunded what the provider paid back", func(f facts) bool {
 		return int64(f.order.Payment.RefundedMinor) == f.provider.refunds(payment.Succeeded).amount

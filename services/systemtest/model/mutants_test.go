@@ -27,33 +27,18 @@ type mutant struct {
 
 var mutants = []mutant{
 	{"inventory leaves no tombstone", cancels, func(r *rules) {
-		r.inventory = func(before inventory.Record, in contract.Message, at time.Time, ttl time.Duration) (inventory.Record, []contract.Message, error) {
-			after, sends, err := inventory.Decide(before, in, at, ttl)
-			if before.State == "" && is[contract.ReleaseStock](in) {
-				after = before
-			}
-			return after, sends, err
-		}
+		isNew := func(r inventory.Record) bool { return r.State == "" }
+		r.inventory = withoutTombstone[contract.ReleaseStock](r.inventory, isNew)
 	}, "a REJECTED, EXPIRED or CANCELLED order holds no stock", 5},
 
 	{"payment leaves no tombstone", cancels, func(r *rules) {
-		r.payment = func(before payment.Payment, in contract.Message, at time.Time) (payment.Payment, []contract.Message, error) {
-			after, sends, err := payment.Decide(before, in, at)
-			if before.State == "" && is[contract.VoidPayment](in) {
-				after = before
-			}
-			return after, sends, err
-		}
-	}, "a payment shown as declined, voided, failed or written off has taken nothing, and holds nothing but a second card that is being voided", 9},
+		isNew := func(p payment.Payment) bool { return p.State == "" }
+		r.payment = withoutTombstone[contract.VoidPayment](r.payment, isNew)
+	}, unpaidHoldsNothing, 9},
 
 	{"fulfilment leaves no tombstone", cancels, func(r *rules) {
-		r.fulfilment = func(before fulfilment.Fulfilment, in contract.Message, at time.Time) (fulfilment.Fulfilment, []contract.Message, error) {
-			after, sends, err := fulfilment.Decide(before, in, at)
-			if before.State == "" && is[contract.CancelFulfilment](in) {
-				after = before
-			}
-			return after, sends, err
-		}
+		isNew := func(f fulfilment.Fulfilment) bool { return f.State == "" }
+		r.fulfilment = withoutTombstone[contract.CancelFulfilment](r.fulfilment, isNew)
 	}, "a REJECTED, EXPIRED or CANCELLED order has not shipped", 14},
 
 	{"a cancel voids without asking the warehouse", cancels, func(r *rules) {
@@ -111,6 +96,17 @@ var mutants = []mutant{
 			return order.Decide(o, in, at)
 		}
 	}, canFinish, 22},
+}
+
+// withoutTombstone answers an undo that arrives before what it undoes, and then forgets it.
+func withoutTombstone[Undo contract.Message, S any](decide rule[S], isNew func(S) bool) rule[S] {
+	return func(before S, in contract.Message, at time.Time) (S, []contract.Message, error) {
+		after, sends, err := decide(before, in, at)
+		if isNew(before) && is[Undo](in) {
+			after = before
+		}
+		return after, sends, err
+	}
 }
 
 func (m mutant) search() *violation {

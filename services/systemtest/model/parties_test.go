@@ -16,14 +16,21 @@ import (
 
 // rules are the functions under test. Only a mutant replaces one.
 type rules struct {
-	order      func(order.Order, contract.Message, time.Time) (order.Order, []contract.Message, error)
-	inventory  func(inventory.Record, contract.Message, time.Time, time.Duration) (inventory.Record, []contract.Message, error)
-	fulfilment func(fulfilment.Fulfilment, contract.Message, time.Time) (fulfilment.Fulfilment, []contract.Message, error)
-	payment    func(payment.Payment, contract.Message, time.Time) (payment.Payment, []contract.Message, error)
+	order      rule[order.Order]
+	inventory  rule[inventory.Record]
+	fulfilment rule[fulfilment.Fulfilment]
+	payment    rule[payment.Payment]
 	nextCall   func(payment.Payment) (payment.Call, bool)
 }
 
-var realRules = rules{order.Decide, inventory.Decide, fulfilment.Decide, payment.Decide, payment.NextCall}
+// rule is a service's Decide.
+type rule[S any] func(S, contract.Message, time.Time) (S, []contract.Message, error)
+
+func decideStock(r inventory.Record, in contract.Message, at time.Time) (inventory.Record, []contract.Message, error) {
+	return inventory.Decide(r, in, at, 15*time.Minute)
+}
+
+var realRules = rules{order.Decide, decideStock, fulfilment.Decide, payment.Decide, payment.NextCall}
 
 // setting is what every party is given.
 type setting struct {
@@ -54,7 +61,8 @@ func (p orderParty) Receive(o order.Order, input contract.Message) event[order.O
 	}
 	if slices.ContainsFunc(sends, is[contract.ErasePersonalData]) { // the two services outside the model just answer
 		sends = append(sends,
-			contract.PersonalDataErased{Service: contract.NotificationService}, contract.PersonalDataErased{Service: contract.TrackingService})
+			contract.PersonalDataErased{Service: contract.NotificationService},
+			contract.PersonalDataErased{Service: contract.TrackingService})
 	}
 	return event[order.Order]{label: string(input.Type()), next: next, sends: sends}
 }
@@ -113,7 +121,7 @@ type inventoryParty struct{ setting }
 func (inventoryParty) Name(s shelf) string { return stateName(s.State) }
 
 func (p inventoryParty) Receive(s shelf, input contract.Message) event[shelf] {
-	record, sends, err := p.rules.inventory(s.Record, input, now, 15*time.Minute)
+	record, sends, err := p.rules.inventory(s.Record, input, now)
 	next := shelf{record, s.Received}
 	if err == nil {
 		p.seen.note(contract.InventoryService, p.Name(s), string(input.Type()), p.Name(next), sends)

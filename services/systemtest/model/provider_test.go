@@ -84,7 +84,8 @@ func (p provider) take(call payment.Call, caller payment.Payment, sc scenario) [
 		return []landing{{p, p.look(call)}}
 	case call.Op == payment.OpCreate: // one whose answer is lost makes an intent that nobody can confirm
 		id := fmt.Sprintf("pi_%d.%d", caller.Attempt, caller.Opening.Number)
-		landings := []landing{{p.add(object{ID: id, Status: payment.Untouched, Amount: call.Amount}), shows(id, payment.Untouched)}}
+		created := p.add(object{ID: id, Status: payment.Untouched, Amount: call.Amount})
+		landings := []landing{{created, shows(id, payment.Untouched)}}
 		if sc.has(refusals) {
 			landings = append(landings, landing{p, refused})
 		}
@@ -147,7 +148,8 @@ func (p provider) effects(w write, sc scenario) (effects []landing) {
 		becomes(true, payment.Succeeded)
 		becomes(true, payment.Processing)
 		return append(effects, landing{onRefusal, refused})
-	case w.Op == payment.OpVoid && status != payment.Processing && status != payment.Succeeded && status != payment.Cancelled:
+	case w.Op == payment.OpVoid && status != payment.Processing &&
+		status != payment.Succeeded && status != payment.Cancelled:
 		becomes(true, payment.Cancelled)
 		return effects
 	case w.Op == payment.OpCapture && status == payment.Cancelled:

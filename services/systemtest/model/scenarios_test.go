@@ -28,7 +28,9 @@ var refundsOnOffer = [][]contract.Refund{
 }
 
 func refundOf(id contract.RefundID, qty int64) contract.Refund {
-	return contract.Refund{RefundID: id, AmountMinor: contract.Minor(qty * unitPrice), Restock: []contract.Item{{SKU: sku, Qty: qty}}}
+	return contract.Refund{
+		RefundID: id, AmountMinor: contract.Minor(qty * unitPrice), Restock: []contract.Item{{SKU: sku, Qty: qty}},
+	}
 }
 
 // feature is something that a scenario allows, on top of a bus that reorders, repeats and loses.
@@ -50,7 +52,8 @@ const (
 )
 
 var featureNames = []string{
-	"cancels", "short stock", "refusals", "3-D Secure", "lapses", "saved card", "second card", "refunds", "late calls", "500s", "erasure", "total of zero",
+	"cancels", "short stock", "refusals", "3-D Secure", "lapses", "saved card",
+	"second card", "refunds", "late calls", "500s", "erasure", "total of zero",
 }
 
 type scenario struct {

@@ -9,13 +9,15 @@ import (
 )
 
 func TestShipAfterIsADurationOrOff(t *testing.T) {
-	for text, want := range map[string]Delay{"off": {Off: true}, "OFF": {Off: true}, "0s": {}, "90s": {Duration: 90 * time.Second}} {
-		var got Delay
+	for text, want := range map[string]delayOrOff{
+		"off": {Off: true}, "OFF": {Off: true}, "0s": {}, "90s": {Duration: 90 * time.Second},
+	} {
+		var got delayOrOff
 		require.NoError(t, got.UnmarshalText([]byte(text)))
 		assert.Equal(t, want, got)
 	}
 	for _, text := range []string{"30", "-1s", "never"} {
-		require.ErrorContains(t, new(Delay).UnmarshalText([]byte(text)), text)
+		require.ErrorContains(t, new(delayOrOff).UnmarshalText([]byte(text)), text)
 	}
-	require.ErrorContains(t, Config{}.Validate(), "MILLRACE_SANDBOX_WAREHOUSE_KEY")
+	require.ErrorContains(t, config{}.Validate(), "MILLRACE_SANDBOX_WAREHOUSE_KEY")
 }

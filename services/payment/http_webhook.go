@@ -40,7 +40,8 @@ var eventsOfInterest = []stripe.EventType{
 
 func (h handlers) receiveEvent(ctx context.Context, request api.StripeEventRequest) (api.None, error) {
 	if !h.signed(request) {
-		return api.None{}, api.Refuse(http.StatusBadRequest, "Stripe-Signature: missing, more than five minutes old, or not made with the webhook secret")
+		return api.None{}, api.Refuse(http.StatusBadRequest,
+			"Stripe-Signature: missing, more than five minutes old, or not made with the webhook secret")
 	}
 	var event stripeEvent
 	if err := codec.UnmarshalStrict(request.RawBody, &event); err != nil {

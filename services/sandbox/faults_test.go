@@ -14,7 +14,9 @@ import (
 )
 
 func once(kind sandboxapi.FaultKind) sandboxapi.Controls {
-	return sandboxapi.Controls{Faults: []sandboxapi.Fault{{Kind: kind, Operations: []sandboxapi.Operation{sandboxapi.Confirm}, Times: 1}}}
+	return sandboxapi.Controls{Faults: []sandboxapi.Fault{
+		{Kind: kind, Operations: []sandboxapi.Operation{sandboxapi.Confirm}, Times: 1},
+	}}
 }
 
 func TestAFaultLeavesTheLedgerAndTheKeyAsItSays(t *testing.T) {
@@ -56,7 +58,9 @@ func TestAHangingRequestActsOnlyIfItsCallerIsStillThere(t *testing.T) {
 		return id, ended
 	}
 
-	for kind, want := range map[sandboxapi.FaultKind]stripe.PaymentIntentStatus{sandboxapi.Hang: needsConfirmation, sandboxapi.TimeoutAfter: held} {
+	for kind, want := range map[sandboxapi.FaultKind]stripe.PaymentIntentStatus{
+		sandboxapi.Hang: needsConfirmation, sandboxapi.TimeoutAfter: held,
+	} {
 		ctx, giveUp := context.WithCancel(t.Context())
 		id, ended := send(ctx, kind)
 		giveUp()

@@ -5,8 +5,6 @@ import (
 	"html/template"
 	"net/http"
 	"strings"
-
-	"github.com/millrace/millrace/pkg/contract"
 )
 
 // challengePath begins the address of each 3-D Secure page.
@@ -50,24 +48,15 @@ func (p *provider) challenge(w http.ResponseWriter, r *http.Request) {
 
 	view := challengeView{
 		Amount: after.money().String(), Order: after.orderID(),
-		Waiting: after.Status == needsAction, Passed: after.Status == held || after.Status == succeeded, Failed: after.Status == needsMethod,
+		Waiting: after.Status == needsAction,
+		Passed:  after.Status == held || after.Status == succeeded,
+		Failed:  after.Status == needsMethod,
 	}
-	if back := strings.ToLower(after.Challenge.ReturnURL); strings.HasPrefix(back, "https://") || strings.HasPrefix(back, "http://") {
+	back := strings.ToLower(after.Challenge.ReturnURL)
+	if strings.HasPrefix(back, "https://") || strings.HasPrefix(back, "http://") {
 		view.ReturnURL, view.Leave = after.Challenge.ReturnURL, answering
 	}
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
 	w.Header().Set("Cache-Control", "no-store")
 	_ = challengePage.Execute(w, view) // fails only if the caller has gone
-}
-
-// money is the amount in ISO 4217's units, which for three currencies are not Stripe's.
-func (i Intent) money() contract.Money {
-	minor := contract.Minor(i.Amount)
-	switch i.Currency {
-	case "isk", "ugx":
-		minor /= 100
-	case "mga":
-		minor *= 100
-	}
-	return contract.Money{Minor: minor, Currency: contract.Currency(strings.ToUpper(i.Currency))}
 }

@@ -1,0 +1,13 @@
+package payment
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+func newMisconfiguredCounter(metrics prometheus.Registerer) prometheus.Counter {
+	return promauto.With(metrics).NewCounter(prometheus.CounterOpts{
+		Name: "millrace_provider_misconfigured_total",
+		Help: "Calls that the provider turned away for the account's key, mode or address.",
+	})
+}

@@ -1,0 +1,45 @@
+package payment
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/millrace/millrace/pkg/contract"
+)
+
+func renewing(t *testing.T) *story { return holding(t, "cus_1").wake().created("pi_2") }
+
+func TestARenewalReplacesTheHoldADayBeforeItLapses(t *testing.T) {
+	s := renewing(t)
+	assert.Equal(t, newStory(t).now.Add(6*24*time.Hour), s.now)
+	assert.Equal(t, "pi_1", s.finds(OpAuthorize, Held).wants(OpVoid).IntentID)
+	assert.Equal(t, "pi_2", s.finds(OpVoid, Cancelled).told().give(captureOne).wants(OpCapture).IntentID)
+}
+
+func TestAVoidInMidRenewalCancelsBothIntents(t *testing.T) {
+	s := renewing(t).give(voidOne)
+	assert.Equal(t, "pi_2", s.wants(OpVoid).IntentID)
+	assert.Equal(t, "pi_1", s.finds(OpVoid, Cancelled).told().wants(OpVoid).IntentID)
+	s.finds(OpVoid, Cancelled).told(contract.PaymentVoided{Attempt: 1})
+}
+
+func TestACaptureInMidRenewalCancelsTheRenewal(t *testing.T) {
+	s := renewing(t).give(captureOne)
+	assert.Equal(t, "pi_2", s.wants(OpVoid).IntentID)
+	assert.Equal(t, "pi_1", s.finds(OpVoid, Cancelled).wants(OpCapture).IntentID)
+}
+
+func TestAHoldThatCannotBeRenewedIsReportedUntilTheOrderActs(t *testing.T) {
+	for name, s := range map[string]*story{
+		"no customer":       holding(t, "").wake(),
+		"renewal declined":  renewing(t).answer(OpAuthorize, Answer{Outcome: Refused}),
+		"cancelled by hand": holding(t, "cus_1").give(Notice{ID: "pi_1", Withdrawn: true}),
+	} {
+		lapsing := contract.AuthorizationLapsing{Attempt: 1}
+		s.told(lapsing).wake().told(lapsing).rests()
+		assert.Equal(t, "pi_1", s.give(voidOne).wants(OpVoid).IntentID, name)
+		assert.Zero(t, s.WakeAt, name)
+	}
+}
