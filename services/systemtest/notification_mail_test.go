@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -70,13 +71,40 @@ func TestOrdersGoThroughWithNotificationStoppedAndTheirMailArrivesAfter(t *testi
 	assert.Contains(t, mails[string(late)+".rejected"].Text, "do not have enough of "+checkout.Lines[0].SKU)
 }
 
+func TestMailIsMadeFromTheOrderAfterItsQueueIsPurged(t *testing.T) {
+	s := roughShop(t)
+	checkout := basket("pm_card_visa", line(s.stock(1), 1))
+	checkout.Email = newAddress()
+	db := s.database(contract.NotificationService)
+	until(s, "notification has noted that it sends mail", func() (noted bool) { // no earlier order is caught up
+		require.NoError(t, db.QueryRow(t.Context(), `SELECT EXISTS (SELECT FROM mailing)`).Scan(&noted))
+		return noted
+	}, func(noted bool) bool { return noted })
+	require.NoError(t, s.Stop("notification"))
+	id := s.completed(checkout)
+	s.loseEventsFor(contract.NotificationService)
+
+	require.NoError(t, s.Resume("notification"))
+	mails := s.mailbox(checkout.Email, 2)
+	assert.Contains(t, mails[string(id)+".confirmed"].Text, "Total: €19.99")
+	assert.Contains(t, mails[string(id)+".shipped"].Text, "JD0146")
+	rows, _ := db.Query(t.Context(), `
+		SELECT convert_from(envelope, 'UTF8')::json ->> 'causation_id' FROM deliveries
+		WHERE order_id = $1 AND destination = 'mail'`, id)
+	causes, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	require.NoError(t, err)
+	assert.Equal(t, []string{"catch-up", "catch-up"}, causes, "neither mail came from an event")
+}
+
 func TestEachRefundGetsItsOwnMail(t *testing.T) {
 	s := sharedShop(t)
 	checkout := basket("pm_card_visa", line(s.stock(1), 1))
 	checkout.Email = newAddress()
 	id := s.completed(checkout)
 	for _, amount := range []contract.Minor{300, 450} {
-		must(s, api.RefundOrder, api.RefundOrderRequest{OrderID: id, Idempotent: newKey(), Body: api.NewRefund{AmountMinor: amount}})
+		must(s, api.RefundOrder, api.RefundOrderRequest{
+			OrderID: id, Idempotent: newKey(), Body: api.NewRefund{AmountMinor: amount},
+		})
 	}
 
 	mails := s.mailbox(checkout.Email, 4)

@@ -32,7 +32,9 @@ func (s *shop) subscribe(down bool) *subscriber {
 	sub.down.Store(down)
 	server := httptest.NewUnstartedServer(nil)
 	s.t.Cleanup(server.Close)
-	created := must(s, api.CreateWebhook, api.CreateWebhookRequest{Body: api.NewWebhook{URL: "http://" + server.Listener.Addr().String()}})
+	created := must(s, api.CreateWebhook, api.CreateWebhookRequest{
+		Body: api.NewWebhook{URL: "http://" + server.Listener.Addr().String()},
+	})
 	verifier, err := standardwebhooks.NewWebhook(created.Secret)
 	require.NoError(s.t, err)
 	sub.id = created.WebhookID
@@ -68,10 +70,16 @@ func TestAFailingEndpointGetsEverySignedEventInTheEndAndDelaysNoOther(t *testing
 	hasAll := func(heard []contract.Type) bool { return len(heard) >= events }
 
 	all := until(s, "the healthy endpoint has every event", func() []contract.Type { return healthy.about(id) }, hasAll)
-	assert.Subset(t, all, []contract.Type{"OrderPlaced", "OrderConfirmed", "FulfilmentOpened", "Shipped", "OrderShipped", "OrderCompleted"})
-	owed := must(s, api.ListWebhookDeliveries, api.ListWebhookDeliveriesRequest{WebhookID: failing.id, OrderID: id, State: api.DeliveryPending})
+	assert.Subset(t, all, []contract.Type{
+		"OrderPlaced", "OrderConfirmed", "FulfilmentOpened", "Shipped", "OrderShipped", "OrderCompleted",
+	})
+	owed := must(s, api.ListWebhookDeliveries, api.ListWebhookDeliveriesRequest{
+		WebhookID: failing.id, OrderID: id, State: api.DeliveryPending,
+	})
 	assert.Len(t, owed.Deliveries, events)
 
 	failing.down.Store(false)
-	assert.ElementsMatch(t, all, until(s, "the other has them too", func() []contract.Type { return failing.about(id) }, hasAll))
+	assert.ElementsMatch(t, all, until(s, "the other has them too", func() []contract.Type {
+		return failing.about(id)
+	}, hasAll))
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/rabbitmq/amqp091-go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -24,7 +23,9 @@ func (s *shop) awaitSearchable(id contract.OrderID) {
 	s.t.Helper()
 	until(s, "the read model agrees about "+string(id), func() [2][]contract.Order {
 		truth := s.record(id).Order
-		return [2][]contract.Order{{truth}, must(s, api.ListOrders, api.ListOrdersRequest{Reference: truth.Reference}).Orders}
+		return [2][]contract.Order{
+			{truth}, must(s, api.ListOrders, api.ListOrdersRequest{Reference: truth.Reference}).Orders,
+		}
 	}, func(seen [2][]contract.Order) bool { return assert.ObjectsAreEqual(seen[0], seen[1]) })
 }
 
@@ -39,7 +40,8 @@ func TestOrdersConfirmWithTrackingStoppedAndItCatchesUp(t *testing.T) {
 	s := roughShop(t)
 	require.NoError(t, s.Stop("tracking"))
 	id := s.confirmed(referenced(sandboxapi.CardVisa, s.stock(1)))
-	assert.Equal(t, contract.StateConfirmed, must(s, api.GetOrder, api.GetOrderRequest{OrderID: id}).State, "the order service answers in its place")
+	assert.Equal(t, contract.StateConfirmed, must(s, api.GetOrder, api.GetOrderRequest{OrderID: id}).State,
+		"the order service answers in its place")
 	s.ship(id)
 	s.settled(id, contract.StateCompleted)
 
@@ -52,28 +54,29 @@ func TestOrdersConfirmWithTrackingStoppedAndItCatchesUp(t *testing.T) {
 		}
 		return heard
 	}, func(heard map[contract.Service]bool) bool {
-		return heard[contract.OrderService] && heard[contract.InventoryService] && heard[contract.PaymentService] && heard[contract.FulfilmentService]
+		return heard[contract.OrderService] && heard[contract.InventoryService] &&
+			heard[contract.PaymentService] && heard[contract.FulfilmentService]
 	})
+}
+
+// loseEventsFor purges a stopped service's queue, once the order service has sent everything.
+func (s *shop) loseEventsFor(service contract.Service) {
+	s.t.Helper()
+	orders := s.database(contract.OrderService)
+	until(s, "the order service has sent everything", func() (unsent int) {
+		require.NoError(s.t, orders.QueryRow(s.t.Context(), `SELECT count(*) FROM outbox`).Scan(&unsent))
+		return unsent
+	}, func(unsent int) bool { return unsent == 0 })
+	lost, err := s.broker().channel.QueuePurge(service.Queue(), false)
+	require.NoError(s.t, err)
+	require.Positive(s.t, lost)
 }
 
 func TestTheReadModelHealsAfterItsQueueIsPurged(t *testing.T) {
 	s := roughShop(t)
 	require.NoError(t, s.Stop("tracking"))
 	id := s.completed(referenced(sandboxapi.CardVisa, s.stock(1)))
-
-	broker, err := amqp091.Dial(s.Info().Broker)
-	require.NoError(t, err)
-	defer broker.Close()
-	channel, err := broker.Channel()
-	require.NoError(t, err)
-	orders := s.database(contract.OrderService)
-	until(s, "the order service has sent everything", func() (unsent int) {
-		require.NoError(t, orders.QueryRow(t.Context(), `SELECT count(*) FROM outbox`).Scan(&unsent))
-		return unsent
-	}, func(unsent int) bool { return unsent == 0 })
-	lost, err := channel.QueuePurge(contract.TrackingService.Queue(), false)
-	require.NoError(t, err)
-	require.Positive(t, lost)
+	s.loseEventsFor(contract.TrackingService)
 
 	require.NoError(t, s.Resume("tracking"))
 	s.awaitSearchable(id)
@@ -112,7 +115,8 @@ func TestARebuiltReadModelEqualsTheOldWhileOrdersFlow(t *testing.T) {
 			meanwhile = append(meanwhile, id)
 		}
 	})
-	output, err := exec.CommandContext(t.Context(), teststack.Binary(t), "rebuild", "--api", s.client.URL, "--key", devstack.OperatorKey).CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), teststack.Binary(t),
+		"rebuild", "--api", s.client.URL, "--key", devstack.OperatorKey).CombinedOutput()
 	done()
 	buyer.Wait()
 	require.NoError(t, err)
