@@ -31,7 +31,8 @@ func TestTheImportCommandReportsWhatItDid(t *testing.T) {
 
 	t.Run("takes other columns by flag, and says what a dry run would do", func(t *testing.T) {
 		sku := s.stocked(t, 4)
-		out, err := run(t, fmt.Sprintf("Artikel;Menge\n%s;9\nB;\n", sku), "--sku-column", "Artikel", "--count-column", "Menge", "--dry-run")
+		out, err := run(t, fmt.Sprintf("Artikel;Menge\n%s;9\nB;\n", sku),
+			"--sku-column", "Artikel", "--count-column", "Menge", "--dry-run")
 		require.NoError(t, err, out)
 		assert.Contains(t, out, ": 9 (was 4)")
 		assert.Contains(t, out, `Skipped line 3 ("B"): no count`)

@@ -24,7 +24,8 @@ func (s shop) counts(t *testing.T) {
 		_, err := adjust(t, s.Client, rand.Text(), sku, 30)
 		require.NoError(t, err)
 		for range 2 {
-			assert.EqualValues(t, 8-2+30, s.count(t, sku, api.StockCount{OnHand: 8, CountedAt: now.Add(-10 * time.Minute)}).OnHand)
+			assert.EqualValues(t, 8-2+30,
+				s.count(t, sku, api.StockCount{OnHand: 8, CountedAt: now.Add(-10 * time.Minute)}).OnHand)
 		}
 	})
 
@@ -36,7 +37,9 @@ func (s shop) counts(t *testing.T) {
 		between := now.Add(-2 * time.Hour)
 		assert.EqualValues(t, 2, s.count(t, sku, api.StockCount{OnHand: 50, CountedAt: between}).OnHand)
 		for _, dryRun := range []bool{true, false} {
-			report := s.load(t, api.ImportStockRequest{RawBody: []byte("sku,on_hand\n" + sku + ",50\n"), CountedAt: between, DryRun: dryRun})
+			report := s.load(t, api.ImportStockRequest{
+				RawBody: []byte("sku,on_hand\n" + sku + ",50\n"), CountedAt: between, DryRun: dryRun,
+			})
 			assert.Equal(t, 1, report.Unchanged)
 		}
 		assert.EqualValues(t, 2, s.stock(t, sku).OnHand)
@@ -88,7 +91,8 @@ func (s shop) counts(t *testing.T) {
 func adjust(t *testing.T, client api.Client, key string, sku contract.SKU, delta int64) (api.Stock, error) {
 	t.Helper()
 	return api.AdjustStock.Call(t.Context(), client, api.AdjustStockRequest{
-		Idempotent: api.Idempotent{IdempotencyKey: key}, Body: api.StockAdjustment{SKU: sku, Delta: delta, Reason: "Delivery 4471"},
+		Idempotent: api.Idempotent{IdempotencyKey: key},
+		Body:       api.StockAdjustment{SKU: sku, Delta: delta, Reason: "Delivery 4471"},
 	})
 }
 

@@ -45,7 +45,8 @@ func (s shop) badInput(t *testing.T) {
 		{"POST /stock/import?dry_run", "sku,on_hand\n$,1", 200, `"dry_run":true`},
 	} {
 		method, path, _ := strings.Cut(strings.ReplaceAll(c.request, "$", string(sku)), " ")
-		req, err := http.NewRequestWithContext(t.Context(), method, s.Client.URL+path, strings.NewReader(strings.ReplaceAll(c.body, "$", string(sku))))
+		req, err := http.NewRequestWithContext(t.Context(), method, s.Client.URL+path,
+			strings.NewReader(strings.ReplaceAll(c.body, "$", string(sku))))
 		require.NoError(t, err)
 		req.Header.Set("Authorization", "Bearer "+s.Client.Key)
 		req.Header.Set("Idempotency-Key", string(sku))

@@ -32,13 +32,16 @@ func (s shop) imports(t *testing.T) {
 		want.DryRun = false
 		assert.Equal(t, want, s.load(t, api.ImportStockRequest{RawBody: file}))
 		assert.Equal(t, want.Shortfalls[0], s.stock(t, lower))
-		assert.Equal(t, []api.StockMovement{{Kind: api.MovementImport, Delta: 7, OnHand: 7, By: "test"}}, s.history(t, fresh))
+		assert.Equal(t, []api.StockMovement{{Kind: api.MovementImport, Delta: 7, OnHand: 7, By: "test"}},
+			s.history(t, fresh))
 		assert.Len(t, s.history(t, same), 1)
 	})
 
 	s.run(t, "one bad count refuses the whole file", func(t *testing.T) {
 		sku := s.stocked(t, 4)
-		_, err := api.ImportStock.Call(t.Context(), s.Client, api.ImportStockRequest{RawBody: fmt.Appendf(nil, "sku,on_hand\n%s,1\nB,many\n", sku)})
+		_, err := api.ImportStock.Call(t.Context(), s.Client, api.ImportStockRequest{
+			RawBody: fmt.Appendf(nil, "sku,on_hand\n%s,1\nB,many\n", sku),
+		})
 		assert.Equal(t, http.StatusUnprocessableEntity, api.StatusOf(err))
 		require.ErrorContains(t, err, "line 3")
 		assert.EqualValues(t, 4, s.stock(t, sku).OnHand)
@@ -48,7 +51,9 @@ func (s shop) imports(t *testing.T) {
 		sku, counted := s.stocked(t, 10), time.Now()
 		s.ship(t, s.sold(t, item(sku, 2)), time.Now())
 		for _, dryRun := range []bool{true, false} {
-			report := s.load(t, api.ImportStockRequest{RawBody: fmt.Appendf(nil, "sku,on_hand\n%s,20\n", sku), CountedAt: counted, DryRun: dryRun})
+			report := s.load(t, api.ImportStockRequest{
+				RawBody: fmt.Appendf(nil, "sku,on_hand\n%s,20\n", sku), CountedAt: counted, DryRun: dryRun,
+			})
 			assert.Equal(t, []api.StockChange{{SKU: sku, Before: new(int64(8)), OnHand: 18}}, report.Changes)
 		}
 	})

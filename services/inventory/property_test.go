@@ -29,7 +29,8 @@ type buyer struct {
 
 func TestManyOrdersOverSharedSKUsNeverSellAUnitTwice(t *testing.T) {
 	items := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) contract.Item {
-		return item(rapid.SampledFrom([]contract.SKU{"a", "A ", "b", "B", "c"}).Draw(t, "sku"), rapid.Int64Range(1, 3).Draw(t, "qty"))
+		return item(rapid.SampledFrom([]contract.SKU{"a", "A ", "b", "B", "c"}).Draw(t, "sku"),
+			rapid.Int64Range(1, 3).Draw(t, "qty"))
 	}), 1, 4)
 	rapid.Check(t, func(t *rapid.T) {
 		m := market{opening: map[contract.SKUKey]int64{}, stock: map[contract.SKUKey]inventory.Stock{}}
@@ -60,7 +61,8 @@ func (m *market) send(t *rapid.T, b *buyer, input contract.Message) {
 	for key, qty := range contract.Quantities(b.basket) {
 		enough = enough && m.stock[key].Available() >= qty
 	}
-	next, replies, err := inventory.Decide(inventory.Record{Reservation: b.reservation, Stock: m.stock}, input, noon, time.Minute)
+	before := inventory.Record{Reservation: b.reservation, Stock: m.stock}
+	next, replies, err := inventory.Decide(before, input, noon, time.Minute)
 	if err != nil {
 		require.ErrorIs(t, err, contract.ErrNoRule)
 		return

@@ -34,13 +34,20 @@ func TestEveryStateAnswersEveryInputAsTheTableSays(t *testing.T) {
 		path []contract.Message
 		want [len(inputs)]string // empty for no rule
 	}{
-		{nil, [...]string{"HELD StockReserved", "", "RELEASED StockReleased", "", "", ""}},
-		{[]contract.Message{hold}, [...]string{"HELD StockReserved", "COMMITTED StockCommitted", "RELEASED StockReleased", "EXPIRED StockReleased", "", ""}},
-		{[]contract.Message{hold, commit}, [...]string{"", "COMMITTED StockCommitted", "RELEASED StockReleased", "", "SHIPPED StockShipped", ""}},
-		{[]contract.Message{hold, commit, ship}, [...]string{"", "SHIPPED StockCommitted", "", "", "SHIPPED StockShipped", "SHIPPED Restocked"}},
-		{[]contract.Message{reserve(item("A", 6))}, [...]string{"REJECTED StockRejected", "REJECTED StockCommitFailed", "REJECTED StockReleased", "", "", ""}},
-		{[]contract.Message{hold, expire}, [...]string{"EXPIRED StockReleased", "EXPIRED StockCommitFailed", "EXPIRED StockReleased", "", "", ""}},
-		{[]contract.Message{release}, [...]string{"RELEASED StockReleased", "RELEASED StockCommitFailed", "RELEASED StockReleased", "", "", ""}},
+		{nil,
+			[...]string{"HELD StockReserved", "", "RELEASED StockReleased", "", "", ""}},
+		{[]contract.Message{hold},
+			[...]string{"HELD StockReserved", "COMMITTED StockCommitted", "RELEASED StockReleased", "EXPIRED StockReleased", "", ""}},
+		{[]contract.Message{hold, commit},
+			[...]string{"", "COMMITTED StockCommitted", "RELEASED StockReleased", "", "SHIPPED StockShipped", ""}},
+		{[]contract.Message{hold, commit, ship},
+			[...]string{"", "SHIPPED StockCommitted", "", "", "SHIPPED StockShipped", "SHIPPED Restocked"}},
+		{[]contract.Message{reserve(item("A", 6))},
+			[...]string{"REJECTED StockRejected", "REJECTED StockCommitFailed", "REJECTED StockReleased", "", "", ""}},
+		{[]contract.Message{hold, expire},
+			[...]string{"EXPIRED StockReleased", "EXPIRED StockCommitFailed", "EXPIRED StockReleased", "", "", ""}},
+		{[]contract.Message{release},
+			[...]string{"RELEASED StockReleased", "RELEASED StockCommitFailed", "RELEASED StockReleased", "", "", ""}},
 	} {
 		before, _ := after(t, row.path...)
 		for i, input := range inputs {

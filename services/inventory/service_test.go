@@ -18,7 +18,8 @@ func TestService(t *testing.T) {
 	t.Parallel()
 	s := openShop(t, nil)
 	for name, group := range map[string]func(*testing.T){
-		"checkout": s.checkout, "counts": s.counts, "adjustments": s.adjustments, "imports": s.imports, "bad input": s.badInput,
+		"checkout": s.checkout, "counts": s.counts, "adjustments": s.adjustments, "imports": s.imports,
+		"bad input": s.badInput,
 	} {
 		s.run(t, name, group)
 	}
@@ -45,7 +46,8 @@ func (s shop) checkout(t *testing.T) {
 	s.run(t, "the balances show a figure that has drifted from its reservations", func(t *testing.T) {
 		sku := s.stocked(t, 9)
 		s.sold(t, item(sku, 2))
-		_, err := s.DB.Exec(t.Context(), `UPDATE stock SET record = (record::jsonb || '{"committed": 0}')::json WHERE sku_key = $1`, sku.Key())
+		_, err := s.DB.Exec(t.Context(),
+			`UPDATE stock SET record = (record::jsonb || '{"committed": 0}')::json WHERE sku_key = $1`, sku.Key())
 		require.NoError(t, err)
 		list, err := api.ListStockBalances.Call(t.Context(), s.Client, api.None{})
 		require.NoError(t, err)

@@ -21,7 +21,9 @@ func TestEveryMailFitsAPhone(t *testing.T) {
 		event := basket(kind)
 		event.Order.Lines[0].Name = "<b>Keyboard</b>_with_a_name_that_has_nowhere_at_all_to_break_it"
 		mail, _ := read(t, shop, event)
-		page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, mail.html) }))
+		page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, mail.html)
+		}))
 		t.Cleanup(page.Close)
 
 		require.NoError(t, chromedp.Do(ctx, chromedp.EmulateViewport(375, 700), chromedp.Navigate(page.URL)))

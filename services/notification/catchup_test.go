@@ -25,7 +25,8 @@ func startCatchingUp(t *testing.T) rig {
 func (r rig) recovered(t *testing.T, o contract.Order, to string) []string {
 	t.Helper()
 	r.awaitCount(t, 1, "sweeps WHERE name = 'prompt' AND through > $1", o.UpdatedAt)
-	events, err := pg.Values[string](t.Context(), r.DB, `SELECT event_type FROM deliveries WHERE order_id = $1 AND destination = $2 ORDER BY 1`, o.OrderID, to)
+	events, err := pg.Values[string](t.Context(), r.DB,
+		`SELECT event_type FROM deliveries WHERE order_id = $1 AND destination = $2 ORDER BY 1`, o.OrderID, to)
 	require.NoError(t, err)
 	return events
 }
@@ -43,7 +44,8 @@ func TestLostEventsAreMailedAndPostedOnceFromTheOrder(t *testing.T) {
 	}
 	o = r.source.change(o, contract.StateCompleted)
 	assert.Equal(t, []string{"OrderConfirmed", "OrderRefunded", "OrderShipped"}, r.recovered(t, o, "mail"))
-	assert.Equal(t, []string{"OrderCompleted", "OrderConfirmed", "OrderRefundFailed"}, r.recovered(t, o, string(rec.WebhookID)))
+	assert.Equal(t, []string{"OrderCompleted", "OrderConfirmed", "OrderRefundFailed"},
+		r.recovered(t, o, string(rec.WebhookID)))
 
 	r.Send(t, o.OrderID, event(contract.OrderShipped, o, 4), event(contract.OrderCompleted, o, 5)) // they were only late
 	r.awaitQuiet(t, 3)

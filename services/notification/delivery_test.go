@@ -12,7 +12,9 @@ import (
 )
 
 func TestPausesGrowToAnHourAndStayThere(t *testing.T) {
-	for failures, longest := range map[int]time.Duration{0: time.Second, 3: 8 * time.Second, 12: time.Hour, 500: time.Hour} {
+	for failures, longest := range map[int]time.Duration{
+		0: time.Second, 3: 8 * time.Second, 12: time.Hour, 500: time.Hour,
+	} {
 		state, pause := delivery{Failures: failures}.after(errors.New("down"))
 		assert.Equal(t, api.DeliveryPending, state)
 		assert.LessOrEqual(t, pause, longest)

@@ -28,7 +28,8 @@ func TestErasureTakesTheCustomerFromLogsAndUnsentMailForGood(t *testing.T) {
 
 	for range 2 {
 		r.Send(t, order.OrderID, contract.ErasePersonalData{})
-		assert.Equal(t, contract.NotificationService, servicetest.Expect[contract.PersonalDataErased](t, r.Wire, order.OrderID).Service)
+		assert.Equal(t, contract.NotificationService,
+			servicetest.Expect[contract.PersonalDataErased](t, r.Wire, order.OrderID).Service)
 	}
 	r.Send(t, order.OrderID, event(contract.OrderConfirmed, order, 3), event(contract.OrderCancelled, order, 5))
 	r.awaitQuiet(t, 7)

@@ -55,7 +55,9 @@ func TestTwoReplicasSendOneMailForEachKindAndRefund(t *testing.T) {
 	r.awaitQuiet(t, 4*len(events)+others)
 
 	var want []string
-	for _, occasion := range []string{"confirmed", "rejected", "expired", "cancelled", "shipped", "refunded.ref_1", "refunded.ref_2"} {
+	for _, occasion := range []string{
+		"confirmed", "rejected", "expired", "cancelled", "shipped", "refunded.ref_1", "refunded.ref_2",
+	} {
 		want = append(want, "<"+string(order.OrderID)+"."+occasion+"@shop.example>")
 	}
 	assert.ElementsMatch(t, want, messageIDs(t, r.mailsTo(order)))
@@ -118,7 +120,8 @@ func TestAMailBeingSentKeepsItsLeaseAndADeadReplicasIsTakenUp(t *testing.T) {
 	require.Len(t, r.sink.Mails(), 1)
 
 	// This is what a crash leaves, between the server's yes and our record of it.
-	_, err = r.DB.Exec(t.Context(), `UPDATE deliveries SET state = 'PENDING', courier = 'dead', due_at = now(), finished_at = NULL`)
+	_, err = r.DB.Exec(t.Context(),
+		`UPDATE deliveries SET state = 'PENDING', courier = 'dead', due_at = now(), finished_at = NULL`)
 	require.NoError(t, err)
 	r.awaitQuiet(t, 1)
 	ids := messageIDs(t, r.sink.Mails())

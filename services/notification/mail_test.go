@@ -26,14 +26,18 @@ func basket(kind contract.Type) contract.OrderEvent {
 			Currency: "EUR", Email: "buyer@example.com", Reference: "web-10482", ShippingMinor: 490, DiscountMinor: 500,
 			Lines: []contract.Line{
 				{Item: contract.Item{SKU: "KEYBOARD", Qty: 2}, UnitPriceMinor: 1999, Name: "Keyboard"},
-				{Item: contract.Item{SKU: "MONITOR", Qty: 1}, UnitPriceMinor: 124_900, Name: "Monitor, 32 inches, with an adjustable stand"},
+				{Item: contract.Item{SKU: "MONITOR", Qty: 1}, UnitPriceMinor: 124_900,
+					Name: "Monitor, 32 inches, with an adjustable stand"},
 			},
-			ShippingAddress: &contract.Address{Name: "Goods inwards", Line1: "Beispielstraße 1", PostalCode: "50667", City: "Köln", Country: "DE"},
+			ShippingAddress: &contract.Address{
+				Name: "Goods inwards", Line1: "Beispielstraße 1", PostalCode: "50667", City: "Köln", Country: "DE",
+			},
 		},
 		Progress: contract.Progress{
-			State: contract.StateConfirmed, Version: 1, Reason: contract.ReasonOutOfStock, ReasonSKUs: []contract.SKU{"keyboard"},
-			Shipments: []contract.Shipment{{Carrier: "DHL", TrackingNumber: "JD0146"}},
-			Refunds:   []contract.Refund{{RefundID: "ref_1", AmountMinor: 100}, {RefundID: "ref_2", AmountMinor: 1999}},
+			State: contract.StateConfirmed, Version: 1, Reason: contract.ReasonOutOfStock,
+			ReasonSKUs: []contract.SKU{"keyboard"},
+			Shipments:  []contract.Shipment{{Carrier: "DHL", TrackingNumber: "JD0146"}},
+			Refunds:    []contract.Refund{{RefundID: "ref_1", AmountMinor: 100}, {RefundID: "ref_2", AmountMinor: 1999}},
 		},
 	}}
 }
@@ -41,7 +45,9 @@ func basket(kind contract.Type) contract.OrderEvent {
 func deliveryOf(t *testing.T, event contract.OrderEvent) delivery {
 	t.Helper()
 	occasion, _ := mailOccasion(event)
-	return delivery{OrderID: event.Order.OrderID, Occasion: occasion, Envelope: servicetest.Line(t, event.Order.OrderID, event)}
+	return delivery{
+		OrderID: event.Order.OrderID, Occasion: occasion, Envelope: servicetest.Line(t, event.Order.OrderID, event),
+	}
 }
 
 // read composes a mail, and reads it back as a mail program would.
@@ -111,7 +117,11 @@ func TestMoneyIsWrittenForItsCurrencyAndTheShopsLocale(t *testing.T) {
 	for want, c := range map[string]struct {
 		currency contract.Currency
 		locale   language.Tag
-	}{"¥128,888": {"JPY", language.English}, "KWD\u00a0128.888": {"KWD", language.English}, "1.288,88\u00a0€": {"EUR", language.German}} {
+	}{
+		"¥128,888":         {"JPY", language.English},
+		"KWD\u00a0128.888": {"KWD", language.English},
+		"1.288,88\u00a0€":  {"EUR", language.German},
+	} {
 		cfg, event := shop, basket(contract.OrderConfirmed)
 		cfg.Locale, event.Order.Currency = c.locale, c.currency
 		got, _ := read(t, cfg, event)
@@ -137,7 +147,9 @@ func TestMarkupAndLineBreaksStayText(t *testing.T) {
 }
 
 func TestASubjectIsReadBackAsItWasTyped(t *testing.T) {
-	for _, reference := range []string{"=?utf-8?q?a=0D=0Ab?=", strings.Repeat("注", 255), strings.Repeat("x", 255), "Köln_1 =?x"} {
+	for _, reference := range []string{
+		"=?utf-8?q?a=0D=0Ab?=", strings.Repeat("注", 255), strings.Repeat("x", 255), "Köln_1 =?x",
+	} {
 		event := basket(contract.OrderConfirmed)
 		event.Order.Reference = reference
 		got, _ := read(t, shop, event)

@@ -41,7 +41,9 @@ func (r rig) subscribe(t *testing.T, status int, events ...contract.Type) *recei
 		server.Close()
 	})
 	var err error
-	rec.CreatedWebhook, err = api.CreateWebhook.Call(t.Context(), r.Client, api.CreateWebhookRequest{Body: api.NewWebhook{URL: server.URL, Events: events}})
+	rec.CreatedWebhook, err = api.CreateWebhook.Call(t.Context(), r.Client, api.CreateWebhookRequest{
+		Body: api.NewWebhook{URL: server.URL, Events: events},
+	})
 	require.NoError(t, err)
 	return rec
 }
@@ -67,7 +69,9 @@ func (rec *receiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (rec *receiver) got(text string) []received {
 	rec.mu.Lock()
 	defer rec.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(rec.accepted), func(r received) bool { return !bytes.Contains(r.body, []byte(text)) })
+	return slices.DeleteFunc(slices.Clone(rec.accepted), func(r received) bool {
+		return !bytes.Contains(r.body, []byte(text))
+	})
 }
 
 func (r rig) log(t *testing.T, rec *receiver, q api.ListWebhookDeliveriesRequest) api.WebhookDeliveryList {

@@ -41,7 +41,8 @@ func start(t *testing.T, settings service.Environment) rig {
 	source := newSource(t)
 	env := service.Environment{
 		"MILLRACE_ORDER_URL": source.url,
-		"MILLRACE_SMTP_URL":  sink.URL(), "MILLRACE_MAIL_FROM": "Example Shop <orders@shop.example>", "MILLRACE_WEBHOOK_ALLOW_PRIVATE": "true",
+		"MILLRACE_SMTP_URL":  sink.URL(), "MILLRACE_MAIL_FROM": "Example Shop <orders@shop.example>",
+		"MILLRACE_WEBHOOK_ALLOW_PRIVATE": "true",
 	}
 	maps.Copy(env, settings)
 	return rig{servicetest.Start(t, notification.Service, env), sink, source}
@@ -52,8 +53,9 @@ func newOrder() contract.Order {
 	return contract.Order{
 		OrderID: id, TotalMinor: 3998, Progress: contract.Progress{State: contract.StateConfirmed},
 		Checkout: contract.Checkout{
-			Currency: "EUR", Email: "buyer-" + string(id) + "@example.com", ShippingAddress: &contract.Address{Line1: "1 Private Lane"},
-			Lines: []contract.Line{{Item: contract.Item{SKU: "KEYBOARD", Qty: 2}, UnitPriceMinor: 1999}},
+			Currency: "EUR", Email: "buyer-" + string(id) + "@example.com",
+			ShippingAddress: &contract.Address{Line1: "1 Private Lane"},
+			Lines:           []contract.Line{{Item: contract.Item{SKU: "KEYBOARD", Qty: 2}, UnitPriceMinor: 1999}},
 		},
 	}
 }
@@ -78,7 +80,9 @@ func (r rig) count(t require.TestingT, sql string, args ...any) (n int) {
 
 func (r rig) awaitCount(t *testing.T, want int, sql string, args ...any) {
 	t.Helper()
-	require.EventuallyWithT(t, func(c *assert.CollectT) { assert.Equal(c, want, r.count(c, sql, args...)) }, patience, tick, sql)
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		assert.Equal(c, want, r.count(c, sql, args...))
+	}, patience, tick, sql)
 }
 
 // awaitQuiet waits until so many messages have been handled, and nothing is left to deliver.

@@ -24,7 +24,8 @@ func loopbackTLS(t *testing.T) (_ *tls.Config, caFile string) {
 	server := httptest.NewTLSServer(nil)
 	defer server.Close()
 	caFile = filepath.Join(t.TempDir(), "ca.pem")
-	require.NoError(t, os.WriteFile(caFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	require.NoError(t, os.WriteFile(caFile,
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
 	return &tls.Config{Certificates: server.TLS.Certificates}, caFile
 }
 

@@ -64,7 +64,8 @@ func (s *source) changes(_ context.Context, req api.ListOrderChangesRequest) (li
 	for _, o := range s.orders {
 		if !o.UpdatedAt.Before(req.From) && o.UpdatedAt.Before(req.To) {
 			list.Changes = append(list.Changes, api.OrderChange{
-				OrderID: o.OrderID, Version: o.Version, UpdatedAt: o.UpdatedAt, State: o.State, HasEmail: o.Email != "", HasRefunds: o.Refunds != nil,
+				OrderID: o.OrderID, Version: o.Version, UpdatedAt: o.UpdatedAt, State: o.State, HasEmail: o.Email != "",
+				HasRefunds: o.Refunds != nil,
 			})
 		}
 	}

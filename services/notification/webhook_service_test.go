@@ -41,7 +41,9 @@ func TestAnEndpointGetsEachEventItAskedForOnceAndSigned(t *testing.T) {
 	assert.Len(t, first.Deliveries, 3)
 	require.Len(t, rest.Deliveries, 1)
 
-	again := api.WebhookDeliveryRequest{WebhookID: some.WebhookID, DeliveryID: api.DeliveryID(other.header.Get("webhook-id"))}
+	again := api.WebhookDeliveryRequest{
+		WebhookID: some.WebhookID, DeliveryID: api.DeliveryID(other.header.Get("webhook-id")),
+	}
 	_, err = api.ResendWebhookDelivery.Call(t.Context(), r.Client, again)
 	require.NoError(t, err)
 	r.awaitQuiet(t, 12)
@@ -56,7 +58,8 @@ func TestAnEndpointGetsEachEventItAskedForOnceAndSigned(t *testing.T) {
 func TestFailingEndpointsDelayNoOtherAndGetEverythingInTheEnd(t *testing.T) {
 	t.Parallel()
 	r := start(t, service.Environment{"MILLRACE_WEBHOOK_TIMEOUT": "1h"})
-	hanging, failing, healthy := r.subscribe(t, 0), r.subscribe(t, http.StatusInternalServerError), r.subscribe(t, http.StatusOK)
+	hanging, failing := r.subscribe(t, 0), r.subscribe(t, http.StatusInternalServerError)
+	healthy := r.subscribe(t, http.StatusOK)
 	const orders, bulkhead = 40, 16
 	for range orders {
 		r.confirm(t)
@@ -120,7 +123,9 @@ func TestEndpointsAreCheckedListedAndLimited(t *testing.T) {
 	r := start(t, nil)
 	url := r.subscribe(t, http.StatusOK).URL
 	create := func(events ...contract.Type) error {
-		_, err := api.CreateWebhook.Call(t.Context(), r.Client, api.CreateWebhookRequest{Body: api.NewWebhook{URL: url, Events: events}})
+		_, err := api.CreateWebhook.Call(t.Context(), r.Client, api.CreateWebhookRequest{
+			Body: api.NewWebhook{URL: url, Events: events},
+		})
 		return err
 	}
 	assert.ErrorContains(t, create(contract.OrderPlaced, "AuthorizePayment"), "events[1]: is not one of [OrderPlaced")
@@ -131,7 +136,8 @@ func TestEndpointsAreCheckedListedAndLimited(t *testing.T) {
 
 	first, err := api.ListWebhooks.Call(t.Context(), r.Client, api.ListWebhooksRequest{Page: api.Page{Limit: 15}})
 	require.NoError(t, err)
-	rest, err := api.ListWebhooks.Call(t.Context(), r.Client, api.ListWebhooksRequest{Page: api.Page{Cursor: first.NextCursor}})
+	rest, err := api.ListWebhooks.Call(t.Context(), r.Client,
+		api.ListWebhooksRequest{Page: api.Page{Cursor: first.NextCursor}})
 	require.NoError(t, err)
 	require.Len(t, rest.Webhooks, 5)
 	assert.Equal(t, "test", rest.Webhooks[0].CreatedBy)

@@ -32,14 +32,18 @@ func TestThePageFitsAPhone(t *testing.T) {
 
 	extreme := newOrder()
 	extreme.Reference, extreme.TotalMinor = "", contract.MaxAmount
-	extreme.Lines[0] = contract.Line{Item: contract.Item{Qty: 1_000_000}, UnitPriceMinor: 999_999_999, Name: markup + strings.Repeat("W", 60)}
+	extreme.Lines[0] = contract.Line{
+		Item: contract.Item{Qty: 1_000_000}, UnitPriceMinor: 999_999_999, Name: markup + strings.Repeat("W", 60),
+	}
 	for _, s := range append(scenes(), scene{name: "extreme", order: extreme}) {
 		// The light comes on only if the policy lets the script run and connect.
-		require.NoError(t, chromedp.Do(ctx, chromedp.Navigate(gateway.URL+pathOf(r.source.put(s.order))), chromedp.WaitVisible(chromedp.CSS("#live.on"))))
+		require.NoError(t, chromedp.Do(ctx, chromedp.Navigate(gateway.URL+pathOf(r.source.put(s.order))),
+			chromedp.WaitVisible(chromedp.CSS("#live.on"))))
 		if s.name == "confirmed" {
 			require.NoError(t, chromedp.Do(ctx, chromedp.Click(chromedp.CSS("summary"))))
 			r.project(t, next(s.order, s.order.State))
-			require.NoError(t, chromedp.Do(ctx, chromedp.WaitVisible(chromedp.CSS(`[data-version="3"] details[open]`))), "an update keeps the question open")
+			require.NoError(t, chromedp.Do(ctx, chromedp.WaitVisible(chromedp.CSS(`[data-version="3"] details[open]`))),
+				"an update keeps the question open")
 		}
 		browser.Screenshot(ctx, t, "track-"+s.name)
 		fits, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`document.styleSheets.length === 1 &&

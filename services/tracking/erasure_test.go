@@ -18,10 +18,13 @@ const private = "private"
 
 func personalHistory(t *testing.T) (contract.Order, []contract.Envelope) {
 	o := next(newOrder(), contract.StateCompleted)
-	o.Email, o.CustomerID, o.PaymentMethod, o.ShippingAddress = private+"@example.com", private, private, &contract.Address{Name: private}
+	o.Email, o.CustomerID, o.PaymentMethod = private+"@example.com", private, private
+	o.ShippingAddress = &contract.Address{Name: private}
 	o.Shipments = []contract.Shipment{{FulfilmentID: "ful_1", TrackingNumber: private, ShippedAt: o.UpdatedAt}}
 	return o, []contract.Envelope{
-		seal(t, o.OrderID, contract.AuthorizePayment{Attempt: 1, Amount: o.Total(), PaymentMethod: private, Customer: private}),
+		seal(t, o.OrderID, contract.AuthorizePayment{
+			Attempt: 1, Amount: o.Total(), PaymentMethod: private, Customer: private,
+		}),
 		seal(t, o.OrderID, contract.RequestFulfilment{Lines: o.Lines, ShippingAddress: o.ShippingAddress}),
 		seal(t, o.OrderID, contract.Shipped{Shipment: o.Shipments[0]}),
 		seal(t, o.OrderID, updated(o)),

@@ -48,7 +48,9 @@ func TestLookUp(t *testing.T) {
 	})
 
 	t.Run("an unknown order is not found", func(t *testing.T) {
-		for _, path := range []string{"/orders/ord_NONE", "/orders/ord_NONE/events", "/orders/a%20b", "/orders/a%20b/events"} {
+		for _, path := range []string{
+			"/orders/ord_NONE", "/orders/ord_NONE/events", "/orders/a%20b", "/orders/a%20b/events",
+		} {
 			assert.Equal(t, http.StatusNotFound, r.request(t, http.MethodGet, path, "").StatusCode, path)
 		}
 	})
@@ -59,7 +61,8 @@ func TestLookUp(t *testing.T) {
 		answers := make(chan contract.Order, 2)
 		for _, replica := range []rig{r, other} {
 			go func() {
-				o, _ := api.GetOrder.Call(t.Context(), replica.Client, api.GetOrderRequest{OrderID: placed.OrderID, MinVersion: 3})
+				o, _ := api.GetOrder.Call(t.Context(), replica.Client,
+					api.GetOrderRequest{OrderID: placed.OrderID, MinVersion: 3})
 				answers <- o
 			}()
 		}
@@ -96,13 +99,19 @@ func TestSearch(t *testing.T) {
 		query api.ListOrdersRequest
 		want  []contract.OrderID
 	}{
-		"everything, newest first": {api.ListOrdersRequest{}, []contract.OrderID{"ord_5", "ord_4", "ord_3", "ord_2", "ord_1", "ord_0"}},
-		"by state":                 {api.ListOrdersRequest{State: contract.StatePending}, []contract.OrderID{"ord_2", "ord_1", "ord_0"}},
-		"by customer":              {api.ListOrdersRequest{CustomerID: "odd"}, []contract.OrderID{"ord_5", "ord_3", "ord_1"}},
-		"by email in any case":     {api.ListOrdersRequest{Email: "ZOË@Example.com"}, []contract.OrderID{"ord_5", "ord_4", "ord_3"}},
-		"by reference":             {api.ListOrdersRequest{Reference: "ref-ord_2"}, []contract.OrderID{"ord_2"}},
-		"by several filters":       {api.ListOrdersRequest{CustomerID: "odd", State: contract.StateConfirmed}, []contract.OrderID{"ord_5", "ord_3"}},
-		"text is not a pattern":    {api.ListOrdersRequest{Reference: "ref-%"}, nil},
+		"everything, newest first": {api.ListOrdersRequest{}, []contract.OrderID{
+			"ord_5", "ord_4", "ord_3", "ord_2", "ord_1", "ord_0",
+		}},
+		"by state": {api.ListOrdersRequest{State: contract.StatePending},
+			[]contract.OrderID{"ord_2", "ord_1", "ord_0"}},
+		"by customer": {api.ListOrdersRequest{CustomerID: "odd"},
+			[]contract.OrderID{"ord_5", "ord_3", "ord_1"}},
+		"by email in any case": {api.ListOrdersRequest{Email: "ZOË@Example.com"},
+			[]contract.OrderID{"ord_5", "ord_4", "ord_3"}},
+		"by reference": {api.ListOrdersRequest{Reference: "ref-ord_2"}, []contract.OrderID{"ord_2"}},
+		"by several filters": {api.ListOrdersRequest{CustomerID: "odd", State: contract.StateConfirmed},
+			[]contract.OrderID{"ord_5", "ord_3"}},
+		"text is not a pattern": {api.ListOrdersRequest{Reference: "ref-%"}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var found []contract.OrderID
@@ -121,7 +130,9 @@ func TestSearch(t *testing.T) {
 	}
 
 	t.Run("a bad parameter is refused", func(t *testing.T) {
-		for _, path := range []string{"/orders?cursor=x", "/orders?state=LOST", "/orders?limit=0", "/orders/ord_1/events?cursor=3-2-1"} {
+		for _, path := range []string{
+			"/orders?cursor=x", "/orders?state=LOST", "/orders?limit=0", "/orders/ord_1/events?cursor=3-2-1",
+		} {
 			assert.Equal(t, http.StatusUnprocessableEntity, r.request(t, http.MethodGet, path, "").StatusCode, path)
 		}
 	})

@@ -63,8 +63,11 @@ func TestCustomersPage(t *testing.T) {
 	t.Run("a wrong secret looks like no order at all, and cancels nothing", func(t *testing.T) {
 		o := r.source.put(newOrder())
 		none := read(t, r.request(t, http.MethodGet, "/track/ord_NONE/SECRET", ""), http.StatusNotFound)
-		for _, path := range []string{pathOf(o) + "X", pathOf(o)[:len(pathOf(o))-1], "/track/" + string(o.OrderID), "/track/%00/%ff"} {
-			assert.Equal(t, none, read(t, r.request(t, http.MethodGet, path, "", "Accept", "text/event-stream"), http.StatusNotFound))
+		for _, path := range []string{
+			pathOf(o) + "X", pathOf(o)[:len(pathOf(o))-1], "/track/" + string(o.OrderID), "/track/%00/%ff",
+		} {
+			assert.Equal(t, none,
+				read(t, r.request(t, http.MethodGet, path, "", "Accept", "text/event-stream"), http.StatusNotFound))
 			assert.Equal(t, none, read(t, r.post(t, path, "intent=cancel"), http.StatusNotFound))
 		}
 		assert.Empty(t, r.source.canceller(o.OrderID))
@@ -130,7 +133,9 @@ func TestCustomersPage(t *testing.T) {
 		o := newOrder()
 		r.project(t, o)
 		r.source.down.Store(true)
-		assert.Contains(t, read(t, r.post(t, pathOf(o), "intent=cancel"), http.StatusServiceUnavailable), "confirm the cancellation")
-		assert.Contains(t, read(t, r.request(t, http.MethodGet, pathOf(newOrder()), ""), http.StatusServiceUnavailable), "try again")
+		assert.Contains(t, read(t, r.post(t, pathOf(o), "intent=cancel"), http.StatusServiceUnavailable),
+			"confirm the cancellation")
+		assert.Contains(t, read(t, r.request(t, http.MethodGet, pathOf(newOrder()), ""), http.StatusServiceUnavailable),
+			"try again")
 	})
 }

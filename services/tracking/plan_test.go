@@ -31,7 +31,8 @@ func TestASearchAmongManyOrdersReadsFewPages(t *testing.T) {
 			{}, {Page: api.Page{Cursor: "ord_000500"}},
 			{State: contract.StateRejected}, {State: contract.StatePending},
 			{State: contract.StateCompleted}, {State: contract.StateCompleted, Page: api.Page{Cursor: "ord_000500"}},
-			{CustomerID: "wholesaler"}, {CustomerID: "wholesaler", Page: api.Page{Cursor: "ord_000500"}}, {CustomerID: "cus_30000"},
+			{CustomerID: "wholesaler"}, {CustomerID: "wholesaler", Page: api.Page{Cursor: "ord_000500"}},
+			{CustomerID: "cus_30000"},
 			{Email: "7@example.com"}, {Reference: "web-7"}, {Email: "7@example.com", State: contract.StateCompleted},
 		} {
 			q.Limit = 100
@@ -42,7 +43,8 @@ func TestASearchAmongManyOrdersReadsFewPages(t *testing.T) {
 					Read int `json:"Shared Read Blocks"`
 				}
 			}
-			require.NoError(t, db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+sql, args...).Scan(&explained))
+			row := db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+sql, args...)
+			require.NoError(t, row.Scan(&explained))
 			pages := explained[0].Plan.Hit + explained[0].Plan.Read
 			assert.Positive(t, pages)
 			assert.LessOrEqual(t, pages, 20, "%+v after %s", q, prepare)

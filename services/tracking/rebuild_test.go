@@ -15,7 +15,10 @@ func (r rig) rebuild(t *testing.T) (sum api.Rebuilt) {
 	t.Helper()
 	for req := (api.RebuildRequest{Page: api.Page{Limit: 4}}); ; {
 		page := call(t, r, api.RebuildReadModel, req)
-		sum = api.Rebuilt{Checked: sum.Checked + page.Checked, Repaired: sum.Repaired + page.Repaired, Removed: sum.Removed + page.Removed}
+		sum = api.Rebuilt{
+			Checked: sum.Checked + page.Checked, Repaired: sum.Repaired + page.Repaired,
+			Removed: sum.Removed + page.Removed,
+		}
 		if req.Cursor = page.NextCursor; req.Cursor == "" {
 			return sum
 		}
@@ -51,7 +54,9 @@ func TestRebuild(t *testing.T) {
 	})
 
 	t.Run("every kind of damage is mended", func(t *testing.T) {
-		for i, damage := range []string{`record = 'garbage'`, `version = 1`, `version = 99`, `state = 'SHIPPED'`, `email = NULL`, `order_id = 'zzz'`} {
+		for i, damage := range []string{
+			`record = 'garbage'`, `version = 1`, `version = 99`, `state = 'SHIPPED'`, `email = NULL`, `order_id = 'zzz'`,
+		} {
 			r.exec(t, `UPDATE orders SET `+damage+` WHERE order_id = $1`, orders[i].OrderID)
 		}
 		assert.Equal(t, orders[0], r.get(t, orders[0].OrderID), "an unreadable row is looked up at the source")

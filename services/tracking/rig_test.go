@@ -36,7 +36,9 @@ func start(t *testing.T, settings service.Environment) rig {
 	t.Helper()
 	t.Parallel()
 	source := newSource(t)
-	env := service.Environment{"MILLRACE_ORDER_URL": source.url, "MILLRACE_NUDGE_AFTER": "1h", "MILLRACE_SHOP_NAME": "Example Supply"}
+	env := service.Environment{
+		"MILLRACE_ORDER_URL": source.url, "MILLRACE_NUDGE_AFTER": "1h", "MILLRACE_SHOP_NAME": "Example Supply",
+	}
 	maps.Copy(env, settings)
 	return rig{servicetest.Start(t, tracking.Service, env), source}
 }
@@ -46,18 +48,24 @@ func (r rig) replica(t *testing.T) rig { return rig{r.Replica(t, nil), r.source}
 func newOrder() contract.Order {
 	id, now := servicetest.NewOrderID(), time.Now().UTC()
 	return contract.Order{
-		OrderID: id, TotalMinor: 14778, CreatedAt: now, TrackingURL: "https://shop.example.com/track/" + string(id) + "/" + rand.Text(),
+		OrderID: id, TotalMinor: 14778, CreatedAt: now,
+		TrackingURL: "https://shop.example.com/track/" + string(id) + "/" + rand.Text(),
 		Progress: contract.Progress{
-			State: contract.StatePending, Version: 1, UpdatedAt: now, Payment: contract.OrderPayment{State: contract.PaymentStateNone},
+			State: contract.StatePending, Version: 1, UpdatedAt: now,
+			Payment:   contract.OrderPayment{State: contract.PaymentStateNone},
 			Shipments: []contract.Shipment{}, Refunds: []contract.Refund{},
 		},
 		Checkout: contract.Checkout{
-			Currency: "EUR", ShippingMinor: 490, DiscountMinor: 1000, Reference: "web-10482", CustomerID: "cus_1934", Email: "Buyer@example.com",
+			Currency: "EUR", ShippingMinor: 490, DiscountMinor: 1000, Reference: "web-10482", CustomerID: "cus_1934",
+			Email: "Buyer@example.com",
 			Lines: []contract.Line{
-				{Item: contract.Item{SKU: "KEYBOARD", Qty: 1}, UnitPriceMinor: 11290, Name: "Compact mechanical keyboard, walnut case"},
+				{Item: contract.Item{SKU: "KEYBOARD", Qty: 1}, UnitPriceMinor: 11290,
+					Name: "Compact mechanical keyboard, walnut case"},
 				{Item: contract.Item{SKU: "CABLE", Qty: 2}, UnitPriceMinor: 1999, Name: "Braided USB-C cable"},
 			},
-			ShippingAddress: &contract.Address{Name: "Example Buyer", Line1: "Mühlenweg 12", PostalCode: "10115", City: "Berlin", Country: "DE"},
+			ShippingAddress: &contract.Address{
+				Name: "Example Buyer", Line1: "Mühlenweg 12", PostalCode: "10115", City: "Berlin", Country: "DE",
+			},
 		},
 	}
 }
@@ -74,7 +82,8 @@ func updated(o contract.Order) contract.Message {
 
 func seal(t *testing.T, id contract.OrderID, message contract.Message) contract.Envelope {
 	t.Helper()
-	envelope, err := contract.Seal(contract.OrderService, id, contract.Origin{CorrelationID: "checkout", CausationID: "test"}, message)
+	envelope, err := contract.Seal(contract.OrderService, id,
+		contract.Origin{CorrelationID: "checkout", CausationID: "test"}, message)
 	require.NoError(t, err)
 	return envelope
 }

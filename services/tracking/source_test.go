@@ -31,7 +31,9 @@ func newSource(t *testing.T) *source {
 	s := &source{orders: map[contract.OrderID]contract.Order{}, cancellers: map[contract.OrderID]string{}}
 	mux := http.NewServeMux()
 	routes := api.NewServer(mux, nil)
-	api.GetOrder.Serve(routes, func(_ context.Context, req api.GetOrderRequest) (contract.Order, error) { return s.get(req.OrderID) })
+	api.GetOrder.Serve(routes, func(_ context.Context, req api.GetOrderRequest) (contract.Order, error) {
+		return s.get(req.OrderID)
+	})
 	api.CancelOrder.Serve(routes, s.cancel)
 	api.ListOrderRecords.Serve(routes, s.records)
 	api.ListOrderChanges.Serve(routes, s.changes)
@@ -69,7 +71,9 @@ func (s *source) get(id contract.OrderID) (contract.Order, error) {
 func (s *source) all() []contract.Order {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.SortedFunc(maps.Values(s.orders), func(a, b contract.Order) int { return cmp.Compare(a.OrderID, b.OrderID) })
+	return slices.SortedFunc(maps.Values(s.orders), func(a, b contract.Order) int {
+		return cmp.Compare(a.OrderID, b.OrderID)
+	})
 }
 
 func (s *source) cancel(ctx context.Context, req api.OrderRequest) (contract.Order, error) {
@@ -95,7 +99,9 @@ func (s *source) records(_ context.Context, req api.ListOrderRecordsRequest) (li
 			list.Records = append(list.Records, api.OrderRecord{Order: o})
 		}
 	}
-	list.Records, list.More = api.Paginate(list.Records, req.Limit, func(r api.OrderRecord) string { return string(r.Order.OrderID) })
+	list.Records, list.More = api.Paginate(list.Records, req.Limit, func(r api.OrderRecord) string {
+		return string(r.Order.OrderID)
+	})
 	if meanwhile := s.afterPage.Swap(nil); meanwhile != nil {
 		(*meanwhile)()
 	}
@@ -105,7 +111,9 @@ func (s *source) records(_ context.Context, req api.ListOrderRecordsRequest) (li
 func (s *source) changes(_ context.Context, req api.ListOrderChangesRequest) (list api.OrderChangeList, _ error) {
 	for _, o := range s.all() {
 		if !o.UpdatedAt.Before(req.From) && o.UpdatedAt.Before(req.To) {
-			list.Changes = append(list.Changes, api.OrderChange{OrderID: o.OrderID, Version: o.Version, UpdatedAt: o.UpdatedAt})
+			list.Changes = append(list.Changes, api.OrderChange{
+				OrderID: o.OrderID, Version: o.Version, UpdatedAt: o.UpdatedAt,
+			})
 		}
 	}
 	return list, nil

@@ -74,8 +74,10 @@ func TestTimeline(t *testing.T) {
 
 	t.Run("a stream that cannot begin is refused", func(t *testing.T) {
 		const path = "/orders/ord_NONE/events"
-		assert.Equal(t, http.StatusNotFound, r.request(t, http.MethodGet, path, "", "Accept", "text/event-stream").StatusCode)
-		assert.Equal(t, http.StatusUnprocessableEntity, r.request(t, http.MethodGet, path, "", "Accept", "text/event-stream", "Last-Event-ID", "x").StatusCode)
+		assert.Equal(t, http.StatusNotFound,
+			r.request(t, http.MethodGet, path, "", "Accept", "text/event-stream").StatusCode)
+		assert.Equal(t, http.StatusUnprocessableEntity,
+			r.request(t, http.MethodGet, path, "", "Accept", "text/event-stream", "Last-Event-ID", "x").StatusCode)
 	})
 
 	t.Run("a stream ends cleanly when its replica drains", func(t *testing.T) {

@@ -23,7 +23,8 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := stockfile.Read([]byte(text), stockfile.Options{})
 		if err != nil {
-			require.Contains(t, []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, api.StatusOf(err))
+			callersFault := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
+			require.Contains(t, callersFault, api.StatusOf(err))
 			return
 		}
 		seen := map[contract.SKUKey]bool{}

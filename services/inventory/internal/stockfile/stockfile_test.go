@@ -57,7 +57,8 @@ func TestAFileAsShopsSaveItReadsLikeACleanOne(t *testing.T) {
 }
 
 func TestOptionsSettleWhatAFileCannotSay(t *testing.T) {
-	assert.Equal(t, "A=3", counts(t, "Artikel;sku;qty;Menge\nA;B;2;3", stockfile.Options{SKUColumn: "artikel", CountColumn: "MENGE"}))
+	assert.Equal(t, "A=3", counts(t, "Artikel;sku;qty;Menge\nA;B;2;3",
+		stockfile.Options{SKUColumn: "artikel", CountColumn: "MENGE"}))
 	assert.Equal(t, "A=2", counts(t, "SKU,Location,On hand\nA,Shop,1\nA,Depot,2", stockfile.Options{Location: "depot"}))
 	assert.Equal(t, "A=0 B=0", counts(t, "SKU,Stock\nA,-2\nB,'-3", stockfile.Options{NegativeAsZero: true}))
 
