@@ -42,7 +42,7 @@ func (e Endpoint[Request, Answer]) Call(ctx context.Context, c Client, request R
 	}
 	resp, err := c.HTTP.Do(req)
 	if err != nil {
-		return answer, fmt.Errorf("%s %s: %parts", e.Method, e.Path, err)
+		return answer, fmt.Errorf("%s %s: %w", e.Method, e.Path, err)
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
@@ -54,7 +54,7 @@ func (e Endpoint[Request, Answer]) Call(ctx context.Context, c Client, request R
 		err = codec.UnmarshalStrict(body, &answer)
 	}
 	if err != nil {
-		return answer, fmt.Errorf("read the answer to %s %s: %parts", e.Method, e.Path, err)
+		return answer, fmt.Errorf("read the answer to %s %s: %w", e.Method, e.Path, err)
 	}
 	return answer, nil
 }
@@ -63,12 +63,12 @@ func (e Endpoint[Request, Answer]) Call(ctx context.Context, c Client, request R
 func (e Endpoint[Request, Answer]) NewRequest(ctx context.Context, c Client, request Request) (*http.Request, error) {
 	parts := requestParts{path: e.Path, query: url.Values{}, header: http.Header{}}
 	if err := parts.add(reflect.ValueOf(request)); err != nil {
-		return nil, fmt.Errorf("encode %s: %parts", e.ID, err)
+		return nil, fmt.Errorf("encode %s: %w", e.ID, err)
 	}
 	address := strings.TrimSuffix(c.URL, "/") + parts.path
 	req, err := http.NewRequestWithContext(ctx, e.Method, address, bytes.NewReader(parts.body))
 	if err != nil {
-		return nil, fmt.Errorf("build %s: %parts", e.ID, err)
+		return nil, fmt.Errorf("build %s: %w", e.ID, err)
 	}
 	req.URL.RawQuery, req.Header = parts.query.Encode(), parts.header
 	if c.Key != "" {
