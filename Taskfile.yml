@@ -151,13 +151,14 @@ tasks:
       - echo dist/{{.NAME}}.tar.gz
 
   release:fixtures:
-    desc: Keep today's databases, migrations and OpenAPI document as this version's, for later ones to honour
+    desc: Keep today's databases, migrations, OpenAPI document and names as this version's, for later ones to honour
     vars:
       VERSION:
         sh: go run . --version | cut -d ' ' -f 3
     cmds:
       - go test -tags full -count 1 -run '^TestEveryReleasesData' ./services/systemtest -release {{.VERSION}}
       - go test -count 1 -run '^TestNoReleasedDocument' ./services/gateway -release {{.VERSION}}
+      - go test -count 1 -run '^TestNoReleased(Command|Setting|Metric|GoName)' ./pkg/cli ./pkg/testbed/released ./services/systemtest -keep
 
   servers:
     internal: true

@@ -36,8 +36,8 @@ const (
 	storedShop     = "https://shop.example"
 )
 
-// released is seen.json, which says what a release's dumps hold.
-type released struct {
+// dumpContents is seen.json, which says what a release's dumps hold.
+type dumpContents struct {
 	lastSeen
 	WebhookSecret string `json:"webhook_secret"`
 }
@@ -56,7 +56,7 @@ func TestEveryReleasesDataOpensWholeAndItsOrdersFinish(t *testing.T) {
 func openRelease(t *testing.T, dir string) {
 	text, err := os.ReadFile(filepath.Join(dir, "seen.json"))
 	require.NoError(t, err)
-	var before released
+	var before dumpContents
 	require.NoError(t, codec.Unmarshal(text, &before))
 
 	verifier, err := standardwebhooks.NewWebhook(before.WebhookSecret)
@@ -103,7 +103,7 @@ func keepRelease(t *testing.T, dir string) {
 		Body: api.NewWebhook{URL: endpoint.URL, Events: []contract.Type{contract.OrderCompleted}},
 	})
 
-	kept := released{lastSeen: s.leaveOrdersInEveryState(), WebhookSecret: webhook.Secret}
+	kept := dumpContents{lastSeen: s.leaveOrdersInEveryState(), WebhookSecret: webhook.Secret}
 	files := map[string]string{migrationSums: sumsOfMigrations(t)}
 	for _, service := range withDatabases() {
 		dump := postgresTool(t, "pg_dump", "--inserts", "--no-owner", "--no-privileges", s.DatabaseURL(string(service)))
