@@ -111,9 +111,9 @@ func execute[T any](
 	return result, err
 }
 
-// Wait is how long the breaker will go on refusing calls, or zero. A worker can
+// OpenFor is how long the breaker will go on refusing calls, or zero. A worker can
 // ask before it takes on work that it could only put back.
-func (c *Client) Wait() time.Duration { return c.breaker.wait() }
+func (c *Client) OpenFor() time.Duration { return c.breaker.wait() }
 
 // Tripped reports whether the breaker has opened, and no probe has yet closed it.
 func (c *Client) Tripped() bool { return !c.breaker.circuit.IsClosed() }

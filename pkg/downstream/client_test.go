@@ -50,7 +50,7 @@ func TestTheBreakerCountsCallsAndNotAttempts(t *testing.T) {
 		counted := func(context.Context) error { attempts++; return errBroken }
 
 		require.ErrorIs(t, run(t.Context(), c, counted), errBroken)
-		assert.Zero(t, c.Wait())
+		assert.Zero(t, c.OpenFor())
 		require.ErrorIs(t, run(t.Context(), c, counted), errBroken)
 
 		err := run(t.Context(), c, counted)
@@ -83,7 +83,7 @@ func TestADefiniteAnswerIsNotRetriedAndOpensNoBreaker(t *testing.T) {
 
 	require.ErrorIs(t, err, errBroken)
 	assert.Equal(t, 1, attempts)
-	assert.Zero(t, c.Wait())
+	assert.Zero(t, c.OpenFor())
 }
 
 func TestAFinalFailureIsNotRetriedButOpensTheBreaker(t *testing.T) {
@@ -93,7 +93,7 @@ func TestAFinalFailureIsNotRetriedButOpensTheBreaker(t *testing.T) {
 
 	require.ErrorIs(t, err, errBroken)
 	assert.Equal(t, 1, attempts)
-	assert.Positive(t, c.Wait())
+	assert.Positive(t, c.OpenFor())
 }
 
 func TestOpenTimeGrowsWithEachFailedProbeAndResetsOnSuccess(t *testing.T) {
@@ -102,14 +102,14 @@ func TestOpenTimeGrowsWithEachFailedProbeAndResetsOnSuccess(t *testing.T) {
 		attempts := 0
 		for _, seconds := range []float64{1, 2, 4, 5, 5} {
 			_ = run(t.Context(), c, func(context.Context) error { attempts++; return errBroken })
-			require.Equal(t, seconds, c.Wait().Seconds())
-			time.Sleep(c.Wait())
+			require.Equal(t, seconds, c.OpenFor().Seconds())
+			time.Sleep(c.OpenFor())
 		}
 		assert.Equal(t, 2+4, attempts, "a probe is a single attempt")
 
 		require.NoError(t, run(t.Context(), c, succeed))
 		_ = run(t.Context(), c, fail)
-		assert.Equal(t, time.Second, c.Wait())
+		assert.Equal(t, time.Second, c.OpenFor())
 	})
 }
 
@@ -134,13 +134,13 @@ func TestACallerWhoHangsUpNeitherOpensNorClosesTheBreaker(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := downstream.New(downstream.Config{Name: "x", BreakAfter: 1}, nil)
 		start(t, c)()
-		require.Zero(t, c.Wait())
+		require.Zero(t, c.OpenFor())
 
 		_ = run(t.Context(), c, fail)
-		time.Sleep(c.Wait())
+		time.Sleep(c.OpenFor())
 		start(t, c)()
 		require.ErrorIs(t, run(t.Context(), c, fail), errBroken, "the next call is the probe")
-		assert.Equal(t, 2*time.Second, c.Wait())
+		assert.Equal(t, 2*time.Second, c.OpenFor())
 	})
 }
 
@@ -166,7 +166,7 @@ func TestAPanickingProbeLeaksNoPermit(t *testing.T) {
 		c := downstream.New(downstream.Config{Name: "x", Concurrency: 1, BreakAfter: 1}, nil)
 		for range 2 {
 			require.ErrorContains(t, run(t.Context(), c, func(context.Context) error { panic("boom") }), "boom")
-			time.Sleep(c.Wait())
+			time.Sleep(c.OpenFor())
 		}
 		assert.NoError(t, run(t.Context(), c, succeed))
 	})

@@ -77,7 +77,7 @@ func TestAServerThatShedsLoadOpensNoBreaker(t *testing.T) {
 	code, err := status(c.Do(request(http.MethodPost)))
 	require.NoError(t, err)
 	assert.Equal(t, http.StatusServiceUnavailable, code)
-	assert.Zero(t, c.Wait())
+	assert.Zero(t, c.OpenFor())
 }
 
 func TestTheTimeoutCoversTheBody(t *testing.T) {
@@ -113,5 +113,5 @@ func TestAStreamWithoutHeadersTimesOutAndOpensTheBreaker(t *testing.T) {
 	})
 	_, err := status(c.Stream(request(http.MethodGet), 50*time.Millisecond))
 	require.ErrorIs(t, err, downstream.ErrTimeout)
-	assert.Positive(t, c.Wait())
+	assert.Positive(t, c.OpenFor())
 }

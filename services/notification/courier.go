@@ -107,7 +107,7 @@ func (c *courier) turn(ctx, sending context.Context) error {
 	if c.client.Tripped() {
 		free = 1 - len(claimed) // an open breaker lets one probe through
 	}
-	if free <= 0 || c.client.Wait() > 0 {
+	if free <= 0 || c.client.OpenFor() > 0 {
 		return nil
 	}
 	due, err := c.queue.claim(ctx, free, claimed)

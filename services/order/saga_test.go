@@ -223,3 +223,10 @@ func TestErasureTakesTheProvidersWordsForGood(t *testing.T) {
 	assert.Empty(t, erased.Refunds[0].Failure)
 	assert.Equal(t, no.Code, after(erased, failure).Refunds[0].Failure)
 }
+
+func TestAnOperatorIsWarnedOffRepeatingAStuckRefund(t *testing.T) {
+	t.Parallel()
+	stuck := limits.stuck(after(completed, refund("r", 1)), noon.Add(time.Hour))
+	require.NotNil(t, stuck)
+	assert.Contains(t, stuck.Advice, "Do not refund it there by hand")
+}

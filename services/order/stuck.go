@@ -46,10 +46,13 @@ func (c Config) trouble(o Order, waits []wait) (time.Time, func() (reason, advic
 	w, limit := waits[0], c.StuckAfter
 	task := "answer " + string(w.command)
 	advice := "Check that the service is up and its queue is moving. The order is nudged until it answers."
-	switch w.on {
-	case customer:
+	switch {
+	case w.command == contract.RefundPayment{}.Type():
+		advice = "If the payment service is up, the provider has yet to settle the refund. " +
+			"Do not refund it there by hand, or it may be paid twice."
+	case w.on == customer:
 		limit, task, advice = c.StuckAfterCustomer, "pass 3-D Secure", "Send the customer the order's tracking link."
-	case warehouse:
+	case w.on == warehouse:
 		limit, task, advice = c.StuckAfterWarehouse, "ship or cancel it", "Ask the warehouse what has become of it."
 	}
 	return o.Timers.WaitingSince.Add(limit), func() (string, string) {

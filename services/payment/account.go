@@ -75,7 +75,7 @@ func (a *account) check(context.Context) error {
 		return errMisconfigured
 	}
 	for _, guard := range a.guards {
-		if guard.Wait() > 0 {
+		if guard.OpenFor() > 0 {
 			return errors.New("a breaker is open")
 		}
 	}

@@ -19,7 +19,7 @@ func newLane(p provider, size int) *lane {
 
 // free is how many more calls the lane can start: none while its breaker is open.
 func (l *lane) free() int {
-	if l.provider.guard.Wait() > 0 {
+	if l.provider.guard.OpenFor() > 0 {
 		return 0
 	}
 	return max(l.size-int(l.running.Load()), 0)
@@ -47,7 +47,7 @@ type room struct {
 }
 
 func (l *lane) room() *room {
-	return &room{free: l.free(), open: l.provider.guard.Wait() == 0, backlog: l.backlog.Load()}
+	return &room{free: l.free(), open: l.provider.guard.OpenFor() == 0, backlog: l.backlog.Load()}
 }
 
 // take reports whether a payment's call may start now, and if so uses up a place.
