@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/millrace/millrace/pkg/lab/bench"
+	"github.com/millrace/millrace/pkg/internal/lab/bench"
 )
 
 // mostBenchOrders keeps a run's record, and the audit of it, within memory.

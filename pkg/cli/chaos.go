@@ -7,7 +7,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"github.com/millrace/millrace/pkg/lab/chaos"
+	"github.com/millrace/millrace/pkg/internal/lab/chaos"
 )
 
 func chaosCommand() *cobra.Command {

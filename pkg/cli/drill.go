@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/millrace/millrace/pkg/lab/drill"
-	"github.com/millrace/millrace/pkg/lab/naive"
+	"github.com/millrace/millrace/pkg/internal/lab/drill"
+	"github.com/millrace/millrace/pkg/internal/lab/naive"
 )
 
 func drillCommand() *cobra.Command {

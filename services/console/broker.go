@@ -13,7 +13,7 @@ import (
 )
 
 // newInspector makes a connection to the broker that closes with the service.
-func newInspector(rt *service.Runtime, cfg Config, role string) *bus.Inspector {
+func newInspector(rt *service.Runtime, cfg config, role string) *bus.Inspector {
 	inspector := bus.NewInspector(bus.Config{Service: rt.Name, BrokerURLs: cfg.BrokerURLs, Log: rt.Log}, role)
 	rt.Go("connection for "+role, func(ctx context.Context) error {
 		<-ctx.Done()

@@ -7,8 +7,8 @@ import (
 	"github.com/millrace/millrace/pkg/service"
 )
 
-// Config is the service's settings.
-type Config struct {
+// config is the service's settings.
+type config struct {
 	service.Broker
 	TestOrders      bool            `env:"TEST_ORDERS" help:"Lets operators place orders with the sandbox's cards. Leave it off beside a real provider."`
 	BrokerUIURL     service.BaseURL `env:"BROKER_UI_URL" help:"Where operators' browsers reach RabbitMQ's management UI. The console links to it."`
@@ -17,7 +17,7 @@ type Config struct {
 }
 
 // Validate refuses settings under which nobody could sign in, or nothing would be recorded.
-func (c Config) Validate() error {
+func (c config) Validate() error {
 	return errors.Join(
 		c.Broker.Validate(),
 		service.Positive("SESSION_TTL", c.SessionTTL),

@@ -19,7 +19,7 @@ import (
 // Service is the console.
 var Service = service.Define(contract.ConsoleService, wire)
 
-func wire(rt *service.Runtime, cfg Config) error {
+func wire(rt *service.Runtime, cfg config) error {
 	actions := actionLog{db: rt.DB}
 	signals := newSignals(rt, newInspector(rt, cfg, "depths"))
 	letters := &letters{

@@ -9,8 +9,8 @@ import (
 	"github.com/millrace/millrace/pkg/service"
 )
 
-// Config is the service's settings.
-type Config struct {
+// config is the service's settings.
+type config struct {
 	Keys            string         `env:"KEYS,required" help:"The API keys, as name:role:secret, separated by commas or line breaks. A role is storefront, warehouse or operator. To rotate a key, list both secrets under its name for a while."`
 	KeysFile        string         `env:"KEYS_FILE" help:"A file that holds the keys instead. A change to it takes effect within a second, with no restart."`
 	RateLimit       uint           `env:"RATE_LIMIT" envDefault:"2000" help:"Requests a second for each key name, on each replica. 0 is no limit."`
@@ -23,7 +23,7 @@ type Config struct {
 }
 
 // Validate checks the keys and the limits.
-func (c Config) Validate() error {
+func (c config) Validate() error {
 	return errors.Join(
 		c.validateKeys(),
 		service.Positive("SERVICE_TIMEOUT", c.ServiceTimeout),
@@ -33,7 +33,7 @@ func (c Config) Validate() error {
 	)
 }
 
-func (c Config) validateKeys() error {
+func (c config) validateKeys() error {
 	if _, err := parseKeys(c.Keys); err != nil {
 		return fmt.Errorf("MILLRACE_KEYS: %w", err)
 	}

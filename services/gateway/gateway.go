@@ -9,7 +9,7 @@ import (
 
 // gateway is the running service.
 type gateway struct {
-	Config
+	config
 	rt   *service.Runtime
 	keys atomic.Pointer[keyring]
 	// keyLimits limits those with a good key, and wrongKeyLimits those without.
@@ -22,10 +22,10 @@ type gateway struct {
 	draining context.Context //nolint:containedctx // the service's own lifetime
 }
 
-func newGateway(rt *service.Runtime, cfg Config) *gateway {
+func newGateway(rt *service.Runtime, cfg config) *gateway {
 	draining, drain := context.WithCancel(context.Background())
 	g := &gateway{
-		Config:         cfg,
+		config:         cfg,
 		rt:             rt,
 		keyLimits:      keyLimits{perSecond: cfg.RateLimit},
 		wrongKeyLimits: newAddressLimits(cfg.PublicRateLimit),

@@ -57,7 +57,7 @@ func (l *addressLimits) allow(client netip.Addr) bool {
 
 // clientAddress is the nearest hop that is not a trusted proxy. What stands
 // further left in X-Forwarded-For is the client's own claim.
-func (c Config) clientAddress(r *http.Request) netip.Addr {
+func (c config) clientAddress(r *http.Request) netip.Addr {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
 	client := peer.Addr().Unmap()
 	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
@@ -71,6 +71,6 @@ func (c Config) clientAddress(r *http.Request) netip.Addr {
 	return client
 }
 
-func (c Config) trusts(proxy netip.Addr) bool {
+func (c config) trusts(proxy netip.Addr) bool {
 	return slices.ContainsFunc(c.TrustedProxies, func(network netip.Prefix) bool { return network.Contains(proxy) })
 }

@@ -20,7 +20,7 @@ import (
 // Service is the gateway.
 var Service = service.Define(contract.GatewayService, wire)
 
-func wire(rt *service.Runtime, cfg Config) error {
+func wire(rt *service.Runtime, cfg config) error {
 	g := newGateway(rt, cfg)
 	if err := g.useKeys(cfg.Keys); err != nil {
 		return err

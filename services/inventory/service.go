@@ -22,7 +22,7 @@ var Service = service.Define(contract.InventoryService, wire)
 
 // stockroom is the running service.
 type stockroom struct {
-	Config
+	config
 	db    *pgxpool.Pool
 	group *bus.Group[*unit]
 	// counts has transactions of its own. A count reads from the database what has
@@ -32,9 +32,9 @@ type stockroom struct {
 	importing chan struct{}
 }
 
-func wire(rt *service.Runtime, cfg Config) error {
+func wire(rt *service.Runtime, cfg config) error {
 	s := &stockroom{
-		Config: cfg, db: rt.DB, importing: make(chan struct{}, 1),
+		config: cfg, db: rt.DB, importing: make(chan struct{}, 1),
 		group: bus.NewGroup(rt.Bus, newUnit), counts: pg.NewGroup(rt.DB, newCountUnit),
 	}
 	s.group.Consume(func(u *unit, in bus.Delivery) { u.need(in.OrderID, in.Message) }, s.handle)

@@ -10,8 +10,8 @@ import (
 	"github.com/millrace/millrace/pkg/service"
 )
 
-// Config is the service's settings.
-type Config struct {
+// config is the service's settings.
+type config struct {
 	SMTP            smtpServer    `env:"SMTP_URL" help:"The mail server: smtp://USER:PASSWORD@HOST:587 for STARTTLS, or smtps:// for TLS from the start. It takes the parameters tls (required or off) and cacertfile. Unset, no mail is sent."`
 	SMTPPassword    string        `env:"SMTP_PASSWORD" help:"The mail server's password, if it is not in the URL."`
 	SMTPTimeout     time.Duration `env:"SMTP_TIMEOUT" envDefault:"2m" help:"How long the mail server gets to take one mail. If it takes the mail later than this, the customer gets it twice."`
@@ -28,10 +28,10 @@ type Config struct {
 	Retention  time.Duration `env:"DELIVERY_RETENTION" envDefault:"720h" help:"How long a delivered or failed mail or webhook stays in its log, and can be resent. The default is 30 days."`
 }
 
-func (c Config) sendsMail() bool { return c.SMTP.host != "" }
+func (c config) sendsMail() bool { return c.SMTP.host != "" }
 
 // Validate also tries every template, so that a mistake stops the start and not a mail.
-func (c Config) Validate() error {
+func (c config) Validate() error {
 	faults := []error{
 		service.Positive("SMTP_TIMEOUT", c.SMTPTimeout), service.Positive("SMTP_CONNECTIONS", c.SMTPConnections),
 		service.Positive("WEBHOOK_TIMEOUT", c.WebhookTimeout), service.Positive("NUDGE_AFTER", c.NudgeAfter),

@@ -32,7 +32,7 @@ func newCouriers(n *notifier) (*couriers, error) {
 		n.log.Warn("customers get no mail, because MILLRACE_SMTP_URL is not set")
 		return all, nil
 	}
-	m, err := newMailer(n.Config)
+	m, err := newMailer(n.config)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (all *couriers) refresh(ctx context.Context, endpoints []endpoint, running 
 		if _, known := all.webhooks[e.destination()]; known {
 			continue
 		}
-		c := all.notifier.newCourier(e.destination(), e.downstream(all.notifier.Config), e.send)
+		c := all.notifier.newCourier(e.destination(), e.downstream(all.notifier.config), e.send)
 		ctx, stop := context.WithCancel(ctx)
 		all.webhooks[e.destination()] = runningCourier{c, stop}
 		running.Go(func() { c.run(ctx) })

@@ -14,16 +14,16 @@ import (
 
 // mailer writes and sends customers' mail.
 type mailer struct {
-	Config
+	config
 	templates map[mailKind]templates
 }
 
-func newMailer(cfg Config) (*mailer, error) {
+func newMailer(cfg config) (*mailer, error) {
 	all, err := loadTemplates(cfg.Templates)
 	if err != nil {
 		return nil, fmt.Errorf("MILLRACE_MAIL_TEMPLATES: %w", err)
 	}
-	return &mailer{Config: cfg, templates: all}, nil
+	return &mailer{config: cfg, templates: all}, nil
 }
 
 func (m *mailer) compose(d delivery) (*mail.Msg, error) {

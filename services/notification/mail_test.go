@@ -17,7 +17,7 @@ import (
 	"github.com/millrace/millrace/pkg/service/servicetest"
 )
 
-var shop = Config{From: sender{Name: "Example Shop", Address: "orders@shop.example"}, Locale: language.English}
+var shop = config{From: sender{Name: "Example Shop", Address: "orders@shop.example"}, Locale: language.English}
 
 func basket(kind contract.Type) contract.OrderEvent {
 	return contract.OrderEvent{Kind: kind, RefundID: "ref_2", Order: contract.Order{
@@ -51,7 +51,7 @@ func deliveryOf(t *testing.T, event contract.OrderEvent) delivery {
 }
 
 // read composes a mail, and reads it back as a mail program would.
-func read(t *testing.T, cfg Config, event contract.OrderEvent) (letter, mail.Header) {
+func read(t *testing.T, cfg config, event contract.OrderEvent) (letter, mail.Header) {
 	t.Helper()
 	m, err := newMailer(cfg)
 	require.NoError(t, err)

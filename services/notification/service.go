@@ -29,7 +29,7 @@ var Service = service.Define(contract.NotificationService, wire)
 
 // notifier is the running service.
 type notifier struct {
-	Config
+	config
 	db       *pgxpool.Pool
 	log      *slog.Logger
 	registry prometheus.Registerer
@@ -39,8 +39,8 @@ type notifier struct {
 	follower *catchup.Follower
 }
 
-func wire(rt *service.Runtime, cfg Config) error {
-	n := &notifier{Config: cfg, db: rt.DB, log: rt.Log, registry: rt.Metrics, metrics: newMetrics(rt.Metrics)}
+func wire(rt *service.Runtime, cfg config) error {
+	n := &notifier{config: cfg, db: rt.DB, log: rt.Log, registry: rt.Metrics, metrics: newMetrics(rt.Metrics)}
 	var err error
 	if n.couriers, err = newCouriers(n); err != nil {
 		return err

@@ -29,7 +29,7 @@ func loopbackTLS(t *testing.T) (_ *tls.Config, caFile string) {
 	return &tls.Config{Certificates: server.TLS.Certificates}, caFile
 }
 
-func sendOne(t *testing.T, cfg Config, url string) error {
+func sendOne(t *testing.T, cfg config, url string) error {
 	t.Helper()
 	require.NoError(t, cfg.SMTP.UnmarshalText([]byte(url)))
 	m, err := newMailer(cfg)

@@ -11,7 +11,7 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 )
 
-func withTemplates(t *testing.T, files map[string]string) Config {
+func withTemplates(t *testing.T, files map[string]string) config {
 	t.Helper()
 	cfg := shop
 	cfg.Templates = t.TempDir()

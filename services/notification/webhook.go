@@ -40,7 +40,7 @@ func newSecret() string {
 	return "whsec_" + base64.StdEncoding.EncodeToString(key)
 }
 
-func (e endpoint) downstream(cfg Config) downstream.Config {
+func (e endpoint) downstream(cfg config) downstream.Config {
 	dialer := &net.Dialer{Timeout: cfg.WebhookTimeout}
 	if !cfg.AllowPrivate {
 		dialer.Control = refusePrivate

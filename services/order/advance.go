@@ -22,7 +22,7 @@ type cause struct {
 
 // advance is the one way in which an order changes: decide, set the timers, and
 // tell the world if there is something to see. On an error it has changed nothing.
-func (c Config) advance(u *unit, out *bus.Outbox, before Order, input contract.Message, why cause) (Order, error) {
+func (c config) advance(u *unit, out *bus.Outbox, before Order, input contract.Message, why cause) (Order, error) {
 	now := pg.Now()
 	o, messages, err := Decide(before, input, now)
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 	"github.com/millrace/millrace/pkg/service"
 )
 
-// Config is the service's settings.
-type Config struct {
+// config is the service's settings.
+type config struct {
 	NudgeAfter          time.Duration `env:"NUDGE_AFTER" envDefault:"30s" help:"How long an order waits for an answer before it asks again. The wait doubles with each nudge, up to 16 times this; for the warehouse it runs from 4 to 128 times."`
 	NudgeRate           int           `env:"NUDGE_RATE" envDefault:"200" help:"The most orders a second that one replica's reconciler attends to."`
 	CheckoutDeadline    time.Duration `env:"CHECKOUT_DEADLINE" envDefault:"30m" help:"How long an order may wait for its stock to be held. After that, the hold's own expiry is the deadline."`
@@ -20,7 +20,7 @@ type Config struct {
 }
 
 // Validate refuses settings that would stop the reconciler or checkout.
-func (c Config) Validate() error {
+func (c config) Validate() error {
 	return errors.Join(
 		service.Positive("NUDGE_AFTER", c.NudgeAfter), service.Positive("NUDGE_RATE", c.NudgeRate),
 		service.Positive("CHECKOUT_DEADLINE", c.CheckoutDeadline), service.Positive("STUCK_AFTER", c.StuckAfter),

@@ -12,7 +12,7 @@ import (
 	"github.com/millrace/millrace/pkg/pg"
 )
 
-func (c Config) reconcileEvery() time.Duration {
+func (c config) reconcileEvery() time.Duration {
 	return min(max(c.NudgeAfter/2, 50*time.Millisecond), time.Second)
 }
 

@@ -13,7 +13,7 @@ import (
 
 var (
 	noon   = time.Date(2026, 11, 27, 12, 0, 0, 0, time.UTC)
-	limits = Config{NudgeAfter: time.Minute, CheckoutDeadline: time.Hour, ResolveDeadline: 24 * time.Hour, StuckAfter: 5 * time.Minute, StuckAfterCustomer: 20 * time.Minute, StuckAfterWarehouse: 72 * time.Hour}
+	limits = config{NudgeAfter: time.Minute, CheckoutDeadline: time.Hour, ResolveDeadline: 24 * time.Hour, StuckAfter: 5 * time.Minute, StuckAfterCustomer: 20 * time.Minute, StuckAfterWarehouse: 72 * time.Hour}
 
 	parcel = c.Shipped{Shipment: c.Shipment{FulfilmentID: "ful_1", TrackingNumber: "JJD01", ShippedAt: noon}}
 

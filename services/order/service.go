@@ -24,7 +24,7 @@ var Service = service.Define(contract.OrderService, wire)
 
 // desk is the running service.
 type desk struct {
-	Config
+	config
 	db        *pgxpool.Pool
 	bus       *bus.Bus
 	log       *slog.Logger
@@ -36,9 +36,9 @@ type desk struct {
 	backlog atomic.Int64
 }
 
-func wire(rt *service.Runtime, cfg Config) error {
+func wire(rt *service.Runtime, cfg config) error {
 	d := &desk{
-		Config: cfg, db: rt.DB, bus: rt.Bus, log: rt.Log,
+		config: cfg, db: rt.DB, bus: rt.Bus, log: rt.Log,
 		draining: rt.Draining(), publicURL: string(rt.Shared.PublicURL),
 	}
 	d.watcher = pg.NewWatcher(d.readChanged)

@@ -8,7 +8,7 @@ import (
 )
 
 // stuck says why the order needs an operator, or is nil.
-func (c Config) stuck(o Order, now time.Time) *contract.Stuck {
+func (c config) stuck(o Order, now time.Time) *contract.Stuck {
 	if !reached(o.Timers.StuckAt, now) {
 		return nil
 	}
@@ -21,7 +21,7 @@ func (c Config) stuck(o Order, now time.Time) *contract.Stuck {
 }
 
 // trouble finds when the order is or will be stuck, and a way to say why.
-func (c Config) trouble(o Order, waits []wait) (time.Time, func() (reason, advice string)) {
+func (c config) trouble(o Order, waits []wait) (time.Time, func() (reason, advice string)) {
 	if letter, found := o.deadLetter(); found {
 		return letter.At, func() (string, string) {
 			return fmt.Sprintf("Its %s message is in the dead-letter queue of %s.", letter.EventType, letter.Queue),

@@ -62,7 +62,7 @@ func (o Order) waits() []wait {
 }
 
 // schedule sets the timers of an order that an input has just changed.
-func (c Config) schedule(before, o Order, input contract.Message, now time.Time) Timers {
+func (c config) schedule(before, o Order, input contract.Message, now time.Time) Timers {
 	t, waits := o.Timers, o.waits()
 	if o.State != before.State {
 		t.StateSince = now
@@ -97,7 +97,7 @@ func (c Config) schedule(before, o Order, input contract.Message, now time.Time)
 
 // nudgeAfter doubles with each nudge. The warehouse takes days, and a nudge to it
 // only looks for a lost answer, so those start later and go further apart.
-func (c Config) nudgeAfter(w wait, nudges int) time.Duration {
+func (c config) nudgeAfter(w wait, nudges int) time.Duration {
 	if w.on == warehouse {
 		return c.NudgeAfter << min(nudges+2, 7)
 	}

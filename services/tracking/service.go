@@ -26,7 +26,7 @@ var Service = service.Define(contract.TrackingService, wire)
 
 // tracker is the running service.
 type tracker struct {
-	Config
+	config
 	db           *pgxpool.Pool
 	log          *slog.Logger
 	group        *bus.Group[*unit]
@@ -36,9 +36,9 @@ type tracker struct {
 	follower     *catchup.Follower
 }
 
-func wire(rt *service.Runtime, cfg Config) error {
+func wire(rt *service.Runtime, cfg config) error {
 	t := &tracker{
-		Config: cfg, db: rt.DB, log: rt.Log, orderService: rt.Peer(contract.OrderService), draining: rt.Draining(),
+		config: cfg, db: rt.DB, log: rt.Log, orderService: rt.Peer(contract.OrderService), draining: rt.Draining(),
 	}
 	t.follower = catchup.New(rt.DB, t.orderService, cfg.NudgeAfter)
 	t.watchers = watchers{versions: pg.NewWatcher(t.readVersions), timelines: pg.NewWatcher(t.readLastRows)}

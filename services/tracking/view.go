@@ -18,11 +18,11 @@ type view struct {
 	locale string
 }
 
-func (c Config) viewOf(o contract.Order) view {
+func (c config) viewOf(o contract.Order) view {
 	return view{Shop: c.ShopName, Status: statusOf(o), Order: &o, locale: c.Locale.String()}
 }
 
-func (c Config) errorView(s status) view { return view{Shop: c.ShopName, Status: s} }
+func (c config) errorView(s status) view { return view{Shop: c.ShopName, Status: s} }
 
 func (v view) Money(amount contract.Minor) string { return v.Order.Money(amount).Format(v.locale) }
 

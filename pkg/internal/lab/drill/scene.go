@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/internal/lab"
 	"github.com/millrace/millrace/pkg/sandboxapi"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/devstack"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/internal/lab"
 )
 
 // Drill is one failure, and what should come of it.

@@ -12,8 +12,8 @@ import (
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/devstack"
-	"github.com/millrace/millrace/pkg/lab"
-	"github.com/millrace/millrace/pkg/lab/naive"
+	"github.com/millrace/millrace/pkg/internal/lab"
+	"github.com/millrace/millrace/pkg/internal/lab/naive"
 )
 
 // naiveShop runs on the same servers and provider as Millrace.

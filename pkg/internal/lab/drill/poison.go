@@ -7,7 +7,7 @@ import (
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/bus"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/internal/lab"
 )
 
 func poison(s *scene) {

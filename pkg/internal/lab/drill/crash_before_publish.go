@@ -3,8 +3,8 @@ package drill
 import (
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/devstack"
-	"github.com/millrace/millrace/pkg/lab"
-	"github.com/millrace/millrace/pkg/lab/naive"
+	"github.com/millrace/millrace/pkg/internal/lab"
+	"github.com/millrace/millrace/pkg/internal/lab/naive"
 )
 
 func crashBeforePublish(s *scene) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/devstack"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/internal/lab"
 	"github.com/millrace/millrace/pkg/testbed/teststack"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/internal/lab"
 	"github.com/millrace/millrace/pkg/smtpsink"
 )
 

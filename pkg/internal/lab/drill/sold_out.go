@@ -2,7 +2,7 @@ package drill
 
 import (
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/internal/lab"
 )
 
 func soldOut(s *scene) {

@@ -3,7 +3,7 @@ package drill
 import (
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/internal/lab"
 )
 
 func compensation(s *scene) {

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/internal/lab"
 	"github.com/millrace/millrace/pkg/testbed"
 	"github.com/millrace/millrace/pkg/testbed/teststack"
 )

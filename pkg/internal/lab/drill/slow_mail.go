@@ -8,7 +8,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab/naive"
+	"github.com/millrace/millrace/pkg/internal/lab/naive"
 	"github.com/millrace/millrace/pkg/smtpsink"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/millrace/millrace/pkg/api"
 	"github.com/millrace/millrace/pkg/contract"
-	"github.com/millrace/millrace/pkg/lab"
+	"github.com/millrace/millrace/pkg/internal/lab"
 )
 
 // The payment service's two ways to the provider, as its metrics name them.
