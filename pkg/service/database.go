@@ -42,6 +42,8 @@ func awaitDatabase(ctx context.Context, db *pgxpool.Pool, waiting func(error)) e
 		switch {
 		case err == nil:
 			return nil
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case pg.IsTurnedAway(err):
 			return fmt.Errorf("%sDATABASE_URL: %w", prefix, err)
 		}

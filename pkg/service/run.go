@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/millrace/millrace/pkg/contract"
 )
 
 // Run runs services until ctx ends or one fails, and then drains them. If any
@@ -35,8 +38,13 @@ func Check(env Environment, services ...Definition) error {
 
 func configure(env Environment, services []Definition) ([]instance, error) {
 	instances, faults := make([]instance, len(services)), make([]error, len(services))
+	hasGateway := slices.ContainsFunc(services, func(d Definition) bool { return d.Name == contract.GatewayService })
 	for i, d := range services {
-		instances[i], faults[i] = d.instance(env)
+		own := env
+		if hasGateway && d.Name != contract.GatewayService { // an address has room for one
+			own = env.without("LISTEN")
+		}
+		instances[i], faults[i] = d.instance(own)
 	}
 	return instances, wrongSettings(faults)
 }

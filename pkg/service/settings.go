@@ -71,6 +71,14 @@ func (e Environment) lookUp(s Setting, service contract.Service) (value, variabl
 	return "", s.Name, nil
 }
 
+// without leaves out a setting, except where it is given for one service.
+func (e Environment) without(name string) Environment {
+	rest := maps.Clone(e)
+	delete(rest, prefix+name)
+	delete(rest, prefix+name+"_FILE")
+	return rest
+}
+
 // Unread lists the MILLRACE_ variables that are no setting of any of the services.
 func (e Environment) Unread(services ...Definition) []string {
 	unread := maps.Clone(e)

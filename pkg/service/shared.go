@@ -10,7 +10,7 @@ import (
 // Shared is the settings that every service has.
 type Shared struct {
 	InternalToken Token      `env:"INTERNAL_TOKEN,required" help:"A secret of 16 or more characters that the services show one another. A service believes who is calling only beside it."`
-	Listen        Address    `env:"LISTEN" help:"The host:port to listen on. Defaults to :8080 for the gateway, and for the others to the address in their default URL below."`
+	Listen        Address    `env:"LISTEN" help:"The host:port to listen on. Defaults to :8080 for the gateway, and for the others to the address in their default URL below. In a process that runs the gateway, it is the gateway's alone."`
 	PublicURL     BaseURL    `env:"PUBLIC_URL" envDefault:"http://127.0.0.1:8080" help:"Where customers' browsers reach the gateway. Links in orders and mail start with it."`
 	LogLevel      slog.Level `env:"LOG_LEVEL" envDefault:"info" help:"debug, info, warn or error."`
 	OTLPEndpoint  BaseURL    `env:"OTLP_ENDPOINT" help:"An OTLP/HTTP collector to send traces to, such as http://collector:4318. Unset, tracing is off."`

@@ -1,7 +1,6 @@
 package payment
 
 import (
-	"errors"
 	"time"
 
 	"github.com/millrace/millrace/pkg/api"
@@ -29,34 +28,6 @@ func (u *unit) get(id contract.OrderID) record {
 	r, _ := u.Get(id)
 	r.Payment.OrderID = id
 	return r
-}
-
-// command applies a message from the order service.
-func (u *unit) command(d bus.Delivery, out *bus.Outbox) error {
-	r, now := u.get(d.OrderID), time.Now().UTC()
-	next, replies, err := Decide(r.Payment, d.Message, now)
-	if err != nil {
-		return err
-	}
-	if moved := next.State != r.Payment.State; r.advance(next, now) || moved {
-		r.Origin = d.Cause
-	}
-	u.Put(d.OrderID, r)
-	return out.Send(d.OrderID, d.Cause, replies...)
-}
-
-// feed applies one of the service's own inputs, which may well be stale.
-func (u *unit) feed(id contract.OrderID, input contract.Message, out *bus.Outbox) error {
-	r, now := u.get(id), time.Now().UTC()
-	next, replies, err := Decide(r.Payment, input, now)
-	if errors.Is(err, contract.ErrNoRule) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	r.advance(next, now)
-	u.Put(id, r)
-	return out.Send(id, r.Origin, replies...)
 }
 
 // finish ends a payment's lease with the answer to its call.
