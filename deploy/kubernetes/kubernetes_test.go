@@ -5,6 +5,8 @@
 package kubernetes_test
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,7 +23,11 @@ func TestEveryServiceIsProbedScaledGuardedAndReachable(t *testing.T) {
 		process := own.Spec.Containers[0]
 		assert.Equal(t, service, own.Metadata.Labels["app.kubernetes.io/component"], "what it runs")
 		assert.Equal(t, "/healthz", process.Liveness.HTTPGet.Path)
-		assert.Equal(t, "/readyz", process.Readiness.HTTPGet.Path)
+		readiness := "/readyz"
+		if service == "gateway" || service == "console" { // another part's outage must not cut these off
+			readiness = "/healthz"
+		}
+		assert.Equal(t, readiness, process.Readiness.HTTPGet.Path, service)
 		assert.Contains(t, process.Ports, named{process.Readiness.HTTPGet.Port})
 		assert.Contains(t, process.Resources.Requests, "cpu", "the autoscaler needs it")
 		assert.True(t, own.Spec.Security.NonRoot && process.Security.ReadOnly)
@@ -38,6 +44,25 @@ func TestEveryServiceIsProbedScaledGuardedAndReachable(t *testing.T) {
 				selects := all.find(t, kind, name).Spec.Selector.selects(all.pod(t, other).Metadata.Labels)
 				assert.Equal(t, other == service, selects, "%s %s and the pods of %s", kind, name, other)
 			}
+		}
+	}
+}
+
+func TestGoCollectsBeforeAPodsLimitAndInventoryHasRoomForTheLargestFile(t *testing.T) {
+	all := build(t)
+	mebibytes := func(size string) int {
+		n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSuffix(size, "B"), "Mi"))
+		require.NoError(t, err)
+		return n
+	}
+	for _, service := range services {
+		process := all.pod(t, service).Spec.Containers[0]
+		i := slices.IndexFunc(process.Env, func(v variable) bool { return v.Name == "GOMEMLIMIT" })
+		require.NotEqual(t, -1, i, service)
+		limit := mebibytes(process.Resources.Limits["memory"])
+		assert.Less(t, mebibytes(process.Env[i].Value), limit, service)
+		if service == "inventory" {
+			assert.GreaterOrEqual(t, limit, 1024)
 		}
 	}
 }

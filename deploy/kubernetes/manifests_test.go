@@ -37,6 +37,8 @@ func (s selector) selects(pod labels) bool {
 
 type named struct{ Name string }
 
+type variable struct{ Name, Value string }
+
 type probe struct {
 	HTTPGet struct{ Path, Port string } `yaml:"httpGet"`
 }
@@ -45,14 +47,14 @@ type container struct {
 	Image   string
 	Args    []string
 	Ports   []named
-	Env     []struct{ Name, Value string }
+	Env     []variable
 	EnvFrom []struct {
 		ConfigMap named `yaml:"configMapRef"`
 		Secret    named `yaml:"secretRef"`
 	} `yaml:"envFrom"`
 	Liveness  probe `yaml:"livenessProbe"`
 	Readiness probe `yaml:"readinessProbe"`
-	Resources struct{ Requests map[string]string }
+	Resources struct{ Requests, Limits map[string]string }
 	Security  struct {
 		ReadOnly bool `yaml:"readOnlyRootFilesystem"`
 	} `yaml:"securityContext"`

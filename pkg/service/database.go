@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 
@@ -16,7 +17,18 @@ import (
 
 // database is the setting of a service that has one.
 type database struct {
-	URL string `env:"DATABASE_URL,required" help:"A PostgreSQL URL, in which {service} stands for the service's name. Its sslmode and sslrootcert turn on TLS, and pool_max_conns (10) sizes the pool."`
+	URL string `env:"DATABASE_URL,required" help:"A PostgreSQL URL, in which {service} stands for the service's name. Its sslmode and sslrootcert turn on TLS, and pool_max_conns (10, at least 4) sizes the pool."`
+	// variable is the one that gave URL, for messages.
+	variable string
+}
+
+// minConnections leaves room for work while the outbox holds two, as it does when the broker is down.
+const minConnections = 4
+
+func parseDatabase(env Environment, service contract.Service) (database, error) {
+	d, err := parse[database](env, service)
+	_, d.variable, _ = env.lookUp(settingsOf(reflect.TypeFor[database]())[0], service) // parse has its error
+	return d, err
 }
 
 func (d database) open(ctx context.Context, service contract.Service) (*pgxpool.Pool, error) {
@@ -29,23 +41,27 @@ func (d database) open(ctx context.Context, service contract.Service) (*pgxpool.
 
 func (d database) Validate() error {
 	db, err := d.open(context.Background(), "service")
-	if err == nil {
-		db.Close()
+	if err != nil {
+		return err
 	}
-	return err
+	defer db.Close()
+	if db.Config().MaxConns < minConnections {
+		return fmt.Errorf("%sDATABASE_URL: pool_max_conns must be at least %d", prefix, minConnections)
+	}
+	return nil
 }
 
-// awaitDatabase waits out a server that is down, but not one that turns us away.
-func awaitDatabase(ctx context.Context, db *pgxpool.Pool, waiting func(error)) error {
+// await waits out a server that is down, but not one that turns us away.
+func (d database) await(ctx context.Context, db *pgxpool.Pool, waiting func(error)) error {
 	for {
 		err := db.Ping(ctx)
 		switch {
 		case err == nil:
 			return nil
-		case ctx.Err() != nil:
+		case errors.Is(ctx.Err(), context.Canceled):
 			return ctx.Err()
 		case pg.IsTurnedAway(err):
-			return fmt.Errorf("%sDATABASE_URL: %w", prefix, err)
+			return fmt.Errorf("%s: %w", d.variable, err)
 		}
 		waiting(err)
 		if wait.For(ctx, 500*time.Millisecond) != nil {

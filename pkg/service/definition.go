@@ -30,6 +30,8 @@ func Define[Config any](name contract.Service, wire func(*Runtime, Config) error
 // Settings lists the settings that are the service's own.
 func (d Definition) Settings() []Setting { return settingsOf(d.config) }
 
+func (d Definition) isGateway() bool { return d.Name == contract.GatewayService }
+
 func (d Definition) consumes() bool { return slices.Contains(contract.Consumers(), d.Name) }
 
 // schemas lists what the service's database is made of: nothing if it has none.

@@ -40,7 +40,7 @@ func (d Definition) instance(env Environment) (instance, error) {
 	in.shared, faults[0] = parse[Shared](env, d.Name)
 	in.wire, faults[1] = d.configure(env)
 	if len(d.schemas()) > 0 {
-		in.database, faults[2] = parse[database](env, d.Name)
+		in.database, faults[2] = parseDatabase(env, d.Name)
 	}
 	if d.consumes() {
 		in.broker, faults[3] = parse[Broker](env, d.Name)
@@ -120,7 +120,7 @@ func (in instance) tracing(ctx context.Context) (_ trace.TracerProvider, flush f
 
 func (in instance) checkDatabase(ctx context.Context, rt *Runtime) error {
 	var once sync.Once
-	err := awaitDatabase(ctx, rt.DB, func(err error) {
+	err := in.database.await(ctx, rt.DB, func(err error) {
 		once.Do(func() { rt.Log.Warn("waiting for the database", "error", err) })
 	})
 	for _, schema := range in.schemas() {

@@ -15,7 +15,7 @@ func Migrate(ctx context.Context, env Environment, services ...Definition) error
 	services = slices.DeleteFunc(slices.Clone(services), func(d Definition) bool { return len(d.schemas()) == 0 })
 	databases, faults := make([]database, len(services)), make([]error, len(services))
 	for i, d := range services {
-		databases[i], faults[i] = parse[database](env, d.Name)
+		databases[i], faults[i] = parseDatabase(env, d.Name)
 	}
 	if err := wrongSettings(faults); err != nil {
 		return err
@@ -36,7 +36,7 @@ func (d Definition) migrate(ctx context.Context, cfg database) error {
 	defer db.Close()
 	patience, cancel := context.WithTimeout(ctx, migratePatience)
 	defer cancel()
-	if err := awaitDatabase(patience, db, func(error) {}); err != nil {
+	if err := cfg.await(patience, db, func(error) {}); err != nil {
 		return err
 	}
 	for _, schema := range d.schemas() {

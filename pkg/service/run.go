@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/millrace/millrace/pkg/contract"
 )
 
 // Run runs services until ctx ends or one fails, and then drains them. If any
@@ -19,9 +17,18 @@ func Run(ctx context.Context, env Environment, services ...Definition) error {
 		return err
 	}
 	all, ctx := errgroup.WithContext(ctx)
+	// The gateway drains first, since its last requests need the services behind it.
+	behind, gatewayDone := context.WithCancel(context.WithoutCancel(ctx))
+	defer gatewayDone()
 	for _, in := range instances {
 		all.Go(func() error {
-			if err := in.run(ctx); err != nil && !errors.Is(err, context.Canceled) {
+			lifetime := ctx
+			if in.isGateway() {
+				defer gatewayDone()
+			} else if slices.ContainsFunc(services, Definition.isGateway) {
+				lifetime = behind
+			}
+			if err := in.run(lifetime); err != nil && !errors.Is(err, context.Canceled) {
 				return fmt.Errorf("%s: %w", in.Name, err)
 			}
 			return nil
@@ -38,10 +45,9 @@ func Check(env Environment, services ...Definition) error {
 
 func configure(env Environment, services []Definition) ([]instance, error) {
 	instances, faults := make([]instance, len(services)), make([]error, len(services))
-	hasGateway := slices.ContainsFunc(services, func(d Definition) bool { return d.Name == contract.GatewayService })
 	for i, d := range services {
 		own := env
-		if hasGateway && d.Name != contract.GatewayService { // an address has room for one
+		if !d.isGateway() && slices.ContainsFunc(services, Definition.isGateway) { // an address has room for one
 			own = env.without("LISTEN")
 		}
 		instances[i], faults[i] = d.instance(own)

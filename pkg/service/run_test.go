@@ -35,11 +35,36 @@ func TestBesideTheGatewayTheListenAddressIsTheGatewaysAlone(t *testing.T) {
 
 func TestAStopDuringStartUpIsNotBlamedOnTheDatabase(t *testing.T) {
 	t.Parallel()
-	db, err := database{URL: "postgres://127.0.0.1/db"}.open(t.Context(), contract.OrderService)
+	setting := database{URL: "postgres://127.0.0.1/db"}
+	db, err := setting.open(t.Context(), contract.OrderService)
 	require.NoError(t, err)
 	defer db.Close()
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	err = awaitDatabase(stopped, db, func(err error) { t.Errorf("it reports a wait: %v", err) })
+	err = setting.await(stopped, db, func(err error) { t.Errorf("it reports a wait: %v", err) })
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestTheServicesBehindTheGatewayServeUntilItHasDrained(t *testing.T) {
+	t.Parallel()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	wired := make(chan *Runtime, 1)
+	behind := Define("behind", func(rt *Runtime, _ struct{}) error {
+		wired <- rt
+		return nil
+	})
+	gateway := Define(contract.GatewayService, func(rt *Runtime, _ struct{}) error {
+		rt.Go("outlast the requests", func(working context.Context) error {
+			other := <-wired
+			stop()
+			<-working.Done()
+			assert.NoError(t, other.draining.Err())
+			return nil
+		})
+		return nil
+	})
+	require.NoError(t, Run(ctx, Environment{
+		"MILLRACE_INTERNAL_TOKEN": "0123456789abcdef", "MILLRACE_LISTEN": "127.0.0.1:0", "MILLRACE_BEHIND_LISTEN": "127.0.0.1:0",
+	}, behind, gateway))
 }

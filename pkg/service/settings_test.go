@@ -95,3 +95,11 @@ func TestVariablesThatNoServiceReadsAreListed(t *testing.T) {
 		service.Define(contract.PaymentService, func(*service.Runtime, struct{}) error { return nil }),
 	))
 }
+
+func TestAPoolTooSmallToWorkIsRefused(t *testing.T) {
+	t.Parallel()
+	err := service.Migrate(t.Context(), service.Environment{
+		"MILLRACE_ORDER_DATABASE_URL": "postgres://127.0.0.1:1/db?pool_max_conns=3",
+	}, service.Definition{Name: contract.OrderService})
+	assert.ErrorContains(t, err, "MILLRACE_ORDER_DATABASE_URL: pool_max_conns must be at least 4")
+}

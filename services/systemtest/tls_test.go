@@ -60,10 +60,10 @@ func TestServicesUseTLSAndSecretFilesAndRefuseAnotherCA(t *testing.T) {
 	}
 
 	migrate := exec.CommandContext(t.Context(), teststack.Binary(t), "migrate", "order")
-	migrate.Env = []string{"MILLRACE_DATABASE_URL=" + database(contract.OrderService, stranger)}
+	migrate.Env = []string{"MILLRACE_ORDER_DATABASE_URL=" + database(contract.OrderService, stranger)}
 	refusal, err := migrate.CombinedOutput()
 	require.Error(t, err)
-	assert.Regexp(t, `(?s)MILLRACE_DATABASE_URL: .*certificate signed by unknown authority`, string(refusal))
+	assert.Regexp(t, `(?s)MILLRACE_ORDER_DATABASE_URL: .*certificate signed by unknown authority`, string(refusal))
 
 	restart(stranger)
 	id := s.place(basket(sandboxapi.CardVisa, line(s.stock(1), 1)))

@@ -32,6 +32,7 @@ spec:
             - configMapRef: {name: millrace-settings}
             - secretRef: {name: millrace}
           env:
+            - {name: GOMEMLIMIT, value: 400MiB}
             - name: SERVICE
               valueFrom:
                 fieldRef: {fieldPath: "metadata.labels['app.kubernetes.io/component']"}
