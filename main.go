@@ -1,6 +1,6 @@
 // Command millrace is every Millrace service, and the tools to run them.
 //
-// This is the only file that knows all the services.
+// This is the only file that imports every service.
 package main
 
 import (

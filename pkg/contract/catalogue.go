@@ -80,6 +80,9 @@ var catalogue = func() map[Type]entry {
 // list adds a message with its schema version and those who handle it. The read
 // model gets every message, for the timeline.
 func list[M Message](c map[Type]entry, schemaVersion int, blank M, consumers ...Service) {
+	if _, twice := c[blank.Type()]; twice {
+		panic(string(blank.Type()) + " is listed twice: name all its services in one place")
+	}
 	c[blank.Type()] = entry{
 		schemaVersion: schemaVersion,
 		consumers:     append(consumers, TrackingService),

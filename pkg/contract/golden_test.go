@@ -91,14 +91,14 @@ func TestEachMessageMatchesItsGoldenFile(t *testing.T) {
 			require.NoError(t, os.WriteFile(path, append(line, '\n'), 0o600))
 		}
 		golden, err := os.ReadFile(path)
-		require.NoError(t, err)
+		require.NoError(t, err, "run: go test ./pkg/contract -add")
 		assert.Equal(t, string(bytes.TrimSpace(golden)), string(line))
 
 		_, decoded, err := c.Open(golden)
 		require.NoError(t, err)
 		assert.Equal(t, message, decoded)
 	}
-	assert.ElementsMatch(t, c.Types(), covered)
+	assert.ElementsMatch(t, c.Types(), covered, "every message in catalogue.go needs one in samples()")
 }
 
 // Golden files are never changed or removed: a queue may hold any of them.

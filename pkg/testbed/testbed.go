@@ -32,7 +32,8 @@ import (
 )
 
 var (
-	inMain bool
+	inMain    bool
+	errNoMain = errors.New("nothing would clean up after these tests; add: func TestMain(m *testing.M) { testbed.Main(m) }")
 
 	cleanupsMu sync.Mutex
 	cleanups   []func()
@@ -64,8 +65,7 @@ func AfterAll(cleanup func()) {
 // SharedDir returns a new temporary folder that lasts until every test has ended.
 func SharedDir() (string, error) {
 	if !inMain {
-		return "", errors.New("nothing would clean up after these tests; " +
-			"add: func TestMain(m *testing.M) { testbed.Main(m) }")
+		return "", errNoMain
 	}
 	dir, err := os.MkdirTemp("", "millrace-test-")
 	if err == nil {
@@ -75,6 +75,9 @@ func SharedDir() (string, error) {
 }
 
 var startServers = sync.OnceValues(func() (devstack.Info, error) {
+	if !inMain { // even if servers are given, or the package would fail only when run alone
+		return devstack.Info{}, errNoMain
+	}
 	given := devstack.Info{
 		Postgres:   os.Getenv("MILLRACE_TEST_POSTGRES"),
 		Broker:     os.Getenv("MILLRACE_TEST_BROKER"),

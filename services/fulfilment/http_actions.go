@@ -75,7 +75,7 @@ func inputsOf(actions []api.FulfilmentStep) ([]contract.Message, error) {
 			inputs[i] = Accept{}
 		case a.Action == api.ActionShip:
 			inputs[i] = Ship(a.Parcel)
-		default:
+		default: // the route's schema lets in no fourth action
 			inputs[i] = Cancel(a.Cancellation)
 		}
 	}

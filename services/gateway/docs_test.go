@@ -31,7 +31,7 @@ func TestTheDocumentHasEveryRouteThatIsOfferedAndNoOther(t *testing.T) {
 		} else if assert.NotNil(t, op, route.ID) {
 			assert.Equal(t, route.Role, op.Role)
 			assert.NotEmpty(t, route.Summary, route.ID)
-			assert.Contains(t, sections, route.Tag, route.ID)
+			assert.Contains(t, sections, route.Tag, "%s: list its tag in pkg/api/openapi.go", route.ID)
 		}
 	}
 

@@ -18,8 +18,11 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/service"
 	"github.com/millrace/millrace/pkg/service/servicetest"
+	"github.com/millrace/millrace/pkg/testbed"
 	"github.com/millrace/millrace/services/gateway"
 )
+
+func TestMain(m *testing.M) { testbed.Main(m) }
 
 const (
 	shopKey      = "shop-secret"

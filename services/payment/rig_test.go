@@ -14,7 +14,10 @@ import (
 	"github.com/millrace/millrace/pkg/contract"
 	"github.com/millrace/millrace/pkg/service"
 	"github.com/millrace/millrace/pkg/service/servicetest"
+	"github.com/millrace/millrace/pkg/testbed"
 )
+
+func TestMain(m *testing.M) { testbed.Main(m) }
 
 type rig struct {
 	*servicetest.Service

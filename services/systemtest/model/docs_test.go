@@ -70,13 +70,7 @@ func messageTable(t *testing.T) string {
 		if slices.Contains(contract.OrderEventTypes(), kind) {
 			continue
 		}
-		var consumers []string
-		for _, service := range kind.Consumers() {
-			if service != contract.TrackingService {
-				consumers = append(consumers, string(service))
-			}
-		}
-		rows = append(rows, []string{strings.Join(consumers, ", "), string(kind), fieldsOf(t, kind)})
+		rows = append(rows, []string{consumersOf(kind), string(kind), fieldsOf(t, kind)})
 	}
 	slices.SortFunc(rows, slices.Compare)
 
@@ -85,9 +79,20 @@ func messageTable(t *testing.T) string {
 		events = append(events, string(kind))
 	}
 	rows = append(rows, []string{
-		string(contract.NotificationService), strings.Join(events, ", "), fieldsOf(t, contract.OrderUpdated),
+		consumersOf(contract.OrderUpdated), strings.Join(events, ", "), fieldsOf(t, contract.OrderUpdated),
 	})
 	return markdownTable([]string{"To", "Message", "Fields of `data`"}, rows)
+}
+
+// consumersOf leaves out tracking, which gets everything.
+func consumersOf(kind contract.Type) string {
+	var names []string
+	for _, service := range kind.Consumers() {
+		if service != contract.TrackingService {
+			names = append(names, string(service))
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 func fieldsOf(t *testing.T, kind contract.Type) string {

@@ -59,10 +59,12 @@ func (p orderParty) Receive(o order.Order, input contract.Message) event[order.O
 	if err == nil {
 		p.seen.note(contract.OrderService, p.Name(o), string(input.Type()), p.Name(next), sends)
 	}
-	if slices.ContainsFunc(sends, is[contract.ErasePersonalData]) { // the two services outside the model just answer
-		sends = append(sends,
-			contract.PersonalDataErased{Service: contract.NotificationService},
-			contract.PersonalDataErased{Service: contract.TrackingService})
+	if slices.ContainsFunc(sends, is[contract.ErasePersonalData]) {
+		for _, service := range (contract.ErasePersonalData{}).Type().Consumers() {
+			if !slices.Contains(services[:], service) { // those outside the model just answer
+				sends = append(sends, contract.PersonalDataErased{Service: service})
+			}
+		}
 	}
 	return event[order.Order]{label: string(input.Type()), next: next, sends: sends}
 }
