@@ -44,23 +44,24 @@ CREATE TABLE public.samples (
     queued integer NOT NULL,
     outbox_lag double precision NOT NULL
 );
-INSERT INTO public.actions VALUES ('act_01MAQHVF8NGBJ2PDMEP5YEWHV6', '2026-12-25 21:31:31.477121+00', 'dev', 'createWebhook', '', '', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVF8Z0JAWFHGFTPGWNMEQ', '2026-12-25 21:31:31.487551+00', 'dev', 'setStock', 'SKU-IIHHFPPQKZ', 'on_hand 100', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVFMT1SGFYH14XQBH6ATF', '2026-12-25 21:31:31.866246+00', 'dev', 'shipFulfilment', 'ful_01MAQHVF91NC7TKCY74G3XSGPX', '', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVFTMKQKWNM83561GD900', '2026-12-25 21:31:32.052223+00', 'dev', 'shipFulfilment', 'ful_01MAQHVFQPF2SXJR33JZGVY669', '', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVFWV07TTX60RHFYB2MPF', '2026-12-25 21:31:32.123351+00', 'dev', 'refundOrder', 'ord_01MAQHVF91NC7TKCY74G3XSGPX', 'amount_minor 500', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVG13M37Q0B9CT3R41TS7', '2026-12-25 21:31:32.259246+00', 'dev', 'setStock', 'SKU-I3R2TJ2RR4', 'on_hand 0', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVG4AS84N0J1E40C567M5', '2026-12-25 21:31:32.3627+00', 'dev', 'cancelOrder', 'ord_01MAQHVG26HJFY7V1P9CF982QV', '', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVG8M02MGXN4715EBZ2ZB', '2026-12-25 21:31:32.500322+00', 'dev', 'shipFulfilment', 'ful_01MAQHVG5CP0PPS6JD1H5NXKA7', '', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVGFH7SG2MMZNB5NZ375H', '2026-12-25 21:31:32.721145+00', 'dev', 'acceptFulfilment', 'ful_01MAQHVGDFJ4CZD3XSZQS9A8JW', '', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVGHR7N76PVBN5VRFKQVB', '2026-12-25 21:31:32.792669+00', 'dev', 'acceptFulfilment', 'ful_01MAQHVGFKDR3HR423TYEDGB4K', '', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVGHWBCGDPYMSKFTB9YVY', '2026-12-25 21:31:32.796258+00', 'dev', 'cancelOrder', 'ord_01MAQHVGDFJ4CZD3XSZQS9A8JW', '', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVGQDG8FKC7DP95QYEWAW', '2026-12-25 21:31:32.973225+00', 'dev', 'refundOrder', 'ord_01MAQHVFQPF2SXJR33JZGVY669', 'amount_minor 500', 'done');
-INSERT INTO public.actions VALUES ('act_01MAQHVGQN2N1Z9VF2CVYS9WHE', '2026-12-25 21:31:32.981148+00', 'dev', 'shipFulfilment', 'ful_01MAQHVGFKDR3HR423TYEDGB4K', '', 'done');
-INSERT INTO public.goose_db_version VALUES (1, 0, true, '2026-12-25 21:31:30.298403');
-INSERT INTO public.goose_db_version VALUES (2, 1, true, '2026-12-25 21:31:30.305189');
-INSERT INTO public.goose_db_version VALUES (3, 2, true, '2026-12-25 21:31:30.313087');
-INSERT INTO public.samples VALUES ('2026-12-25 21:31:30+00', 0, 0, 0, 0, 0, 0, 0);
+INSERT INTO public.actions VALUES ('act_01MARNDDBK607ZN640AZ2FHVDM', '2026-12-26 07:52:59.507283+00', 'dev', 'createWebhook', '', '', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDDBYHHNQPJXM32JFG6SM', '2026-12-26 07:52:59.518532+00', 'dev', 'setStock', 'SKU-XZQ7PDRAWN', 'on_hand 100', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDDNNNQ62QYTH7WC36WM0', '2026-12-26 07:52:59.829389+00', 'dev', 'shipFulfilment', 'ful_01MARNDDC1BGH9FPXEES1NVCKP', '', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDDXWVM5SHAWAX727E3T6', '2026-12-26 07:53:00.092675+00', 'dev', 'shipFulfilment', 'ful_01MARNDDS0DP1T38SWQAAG66P4', '', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDE0950537CN9JM160VCS', '2026-12-26 07:53:00.16907+00', 'dev', 'refundOrder', 'ord_01MARNDDC1BGH9FPXEES1NVCKP', 'amount_minor 500', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDE5JBTMXAQW91QNMXNW3', '2026-12-26 07:53:00.338665+00', 'dev', 'setStock', 'SKU-BBE6M4HKZN', 'on_hand 0', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDE9RQKJDACTEVT1MN3PP', '2026-12-26 07:53:00.472168+00', 'dev', 'cancelOrder', 'ord_01MARNDE6PXCNRR0WJAV5EH0TV', '', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDEGQRW8YX992FPNBE9BQ', '2026-12-26 07:53:00.69557+00', 'dev', 'shipFulfilment', 'ful_01MARNDECSD51BNRE2ZCY4GGVS', '', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDEVKHYS2FK825QQS8SYD', '2026-12-26 07:53:01.043059+00', 'dev', 'acceptFulfilment', 'ful_01MARNDERNK701JEA2Q5Y94843', '', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDEYMB31ZXKWBBZGS5KJC', '2026-12-26 07:53:01.140235+00', 'dev', 'acceptFulfilment', 'ful_01MARNDEVMM0PYKKS574HYXQJX', '', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDEYSGHEX5BX0GBVHESZH', '2026-12-26 07:53:01.145565+00', 'dev', 'cancelOrder', 'ord_01MARNDERNK701JEA2Q5Y94843', '', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDF5ZA1WHS7JVA7HJ89CR', '2026-12-26 07:53:01.375934+00', 'dev', 'refundOrder', 'ord_01MARNDDS0DP1T38SWQAAG66P4', 'amount_minor 500', 'done');
+INSERT INTO public.actions VALUES ('act_01MARNDF67VQB0VTYK1P5S7Q2S', '2026-12-26 07:53:01.383784+00', 'dev', 'shipFulfilment', 'ful_01MARNDEVMM0PYKKS574HYXQJX', '', 'done');
+INSERT INTO public.goose_db_version VALUES (1, 0, true, '2026-12-26 07:52:57.559992');
+INSERT INTO public.goose_db_version VALUES (2, 1, true, '2026-12-26 07:52:57.566168');
+INSERT INTO public.goose_db_version VALUES (3, 2, true, '2026-12-26 07:52:57.578162');
+INSERT INTO public.samples VALUES ('2026-12-26 07:52:50+00', 0, 0, 0, 0, 0, 0, 0);
+INSERT INTO public.samples VALUES ('2026-12-26 07:53:00+00', 2, 1, 0, 0, 0, 0, 0.121235);
 SELECT pg_catalog.setval('public.goose_db_version_id_seq', 3, true);
 ALTER TABLE ONLY public.actions
     ADD CONSTRAINT actions_pkey PRIMARY KEY (action_id);
