@@ -204,7 +204,7 @@ func TestErasureIsOwedUntilEveryServiceHasAnswered(t *testing.T) {
 	o := after(completed, Erase{})
 	assert.Empty(t, o.Email)
 	assert.Empty(t, o.Shipments[0].TrackingNumber)
-	for _, service := range (c.ErasePersonalData{}).Type().Consumers() {
+	for _, service := range []c.Service{c.PaymentService, c.FulfilmentService, c.NotificationService, c.TrackingService} {
 		assert.Equal(t, []c.Message{c.ErasePersonalData{}}, o.Awaiting())
 		o = after(o, c.PersonalDataErased{Service: service})
 	}
