@@ -27,7 +27,7 @@ const minConnections = 4
 
 func parseDatabase(env Environment, service contract.Service) (database, error) {
 	d, err := parse[database](env, service)
-	_, d.variable, _ = env.lookUp(settingsOf(reflect.TypeFor[database]())[0], service) // parse has its error
+	d.variable = env.variable(settingsOf(reflect.TypeFor[database]())[0], service)
 	return d, err
 }
 

@@ -32,6 +32,11 @@ func (d Definition) Settings() []Setting { return settingsOf(d.config) }
 
 func (d Definition) isGateway() bool { return d.Name == contract.GatewayService }
 
+// isBehindGateway reports whether the service shares its process with the gateway.
+func (d Definition) isBehindGateway(process []Definition) bool {
+	return !d.isGateway() && slices.ContainsFunc(process, Definition.isGateway)
+}
+
 func (d Definition) consumes() bool { return slices.Contains(contract.Consumers(), d.Name) }
 
 // schemas lists what the service's database is made of: nothing if it has none.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -25,7 +24,7 @@ func Run(ctx context.Context, env Environment, services ...Definition) error {
 			lifetime := ctx
 			if in.isGateway() {
 				defer gatewayDone()
-			} else if slices.ContainsFunc(services, Definition.isGateway) {
+			} else if in.isBehindGateway(services) {
 				lifetime = behind
 			}
 			if err := in.run(lifetime); err != nil && !errors.Is(err, context.Canceled) {
@@ -47,7 +46,7 @@ func configure(env Environment, services []Definition) ([]instance, error) {
 	instances, faults := make([]instance, len(services)), make([]error, len(services))
 	for i, d := range services {
 		own := env
-		if !d.isGateway() && slices.ContainsFunc(services, Definition.isGateway) { // an address has room for one
+		if d.isBehindGateway(services) { // an address has room for one
 			own = env.without("LISTEN")
 		}
 		instances[i], faults[i] = d.instance(own)

@@ -56,19 +56,24 @@ func (s Setting) spellings(service contract.Service) []string {
 	return []string{scoped, scoped + "_FILE", s.Name, s.Name + "_FILE"}
 }
 
-// lookUp returns a setting's value, and the variable that gave it.
-func (e Environment) lookUp(s Setting, service contract.Service) (value, variable string, err error) {
+// variable names the strongest spelling that is set or, if none is, the setting itself.
+func (e Environment) variable(s Setting, service contract.Service) string {
 	for _, variable := range s.spellings(service) {
-		switch value := e[variable]; {
-		case value == "":
-		case strings.HasSuffix(variable, strings.TrimPrefix(s.Name, prefix)):
-			return value, variable, nil
-		default:
-			content, err := os.ReadFile(value) //nolint:gosec // the operator chose the file
-			return strings.TrimSpace(string(content)), variable, err
+		if e[variable] != "" {
+			return variable
 		}
 	}
-	return "", s.Name, nil
+	return s.Name
+}
+
+// lookUp returns a setting's value, and the variable that gave it.
+func (e Environment) lookUp(s Setting, service contract.Service) (value, variable string, err error) {
+	variable = e.variable(s, service)
+	if strings.HasSuffix(variable, strings.TrimPrefix(s.Name, prefix)) {
+		return e[variable], variable, nil
+	}
+	content, err := os.ReadFile(e[variable])
+	return strings.TrimSpace(string(content)), variable, err
 }
 
 // without leaves out a setting, except where it is given for one service.
