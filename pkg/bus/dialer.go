@@ -81,6 +81,9 @@ func (d *dialer) dialOnce(ctx context.Context, url string, setUp func(*session) 
 	if err == nil {
 		err = setUp(s)
 	}
+	if err == nil && !disarm() { // ctx has ended, and cut the session
+		err = ctx.Err()
+	}
 	if err != nil {
 		s.cut()
 		go s.close()
