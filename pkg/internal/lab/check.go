@@ -139,12 +139,14 @@ func (c *checker) checkUnits(o contract.Order, account Account) {
 func (c *checker) removedAndCancelled(id contract.OrderID) byLine {
 	units := byLine{}
 	for _, e := range c.Purchases[id].edits {
+		cancelled := byLine{}
 		for _, end := range c.endings[id] {
 			if plainCancel := len(end.shipped) == 0 && !end.missing; e.applied && plainCancel && end.note != e.note {
-				for line, qty := range e.remove {
-					units[line] += min(qty, end.withheld[line])
-				}
+				cancelled.add(end.withheld)
 			}
+		}
+		for line, qty := range e.remove {
+			units[line] += min(qty, cancelled[line])
 		}
 	}
 	return units

@@ -134,7 +134,9 @@ func TestTheCheckAllowsForACancelThatRacedAnEdit(t *testing.T) {
 			d.charge(1033)
 		}
 	}
+	cancelledAgain := func(d *day) { d.endings["paid"]["ful_3"] = ending{location: north, withheld: byLine{"1": 1}} }
 	assertFound(t, map[string]plant{
+		"one edit excuses two cancels":        finds(WrongOutcome)(oneRemoved, bothCancelled("", false), cancelledAgain, shows(0, 5)),
 		"cancelled as it was before the edit": finds()(oneRemoved, bothCancelled("", false), shows(0, 5)),
 		"the edit left its unit in":           finds(WrongOutcome)(oneRemoved, bothCancelled("new", false), shows(0, 5)),
 		"a removed unit was reported missing": finds(WrongOutcome)(oneRemoved, bothCancelled("", true), shows(0, 3)),
