@@ -12,10 +12,14 @@ import (
 
 // Read returns those of the records that exist, without locking them.
 func (t *Table[K, R]) Read(ctx context.Context, db *pgxpool.Pool, keys ...K) (map[K]R, error) {
-	records := make(map[K]R, len(keys))
+	found := make(map[K]*R, len(keys))
 	rows, _ := db.Query(ctx, t.read, texts(keys)) // pgx reports the error through rows
-	if err := t.scan(rows, records, nil); err != nil {
+	if err := t.scan(rows, found, nil); err != nil {
 		return nil, fmt.Errorf("read %s: %w", t.name, err)
+	}
+	records := make(map[K]R, len(found))
+	for key, record := range found {
+		records[key] = *record
 	}
 	return records, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -18,9 +19,9 @@ type Rows[K ~string, R any] struct {
 	table *Table[K, R]
 	// needed is the keys that the next Load will read, and lookedUp those that one has, found or not.
 	needed, lookedUp map[K]struct{}
-	loaded           map[K]R
-	ctids            map[K]pgtype.TID
-	changed          map[K]R
+	// loaded and changed hold pointers only to spare copies of large records. Nothing is written through them.
+	loaded, changed map[K]*R
+	ctids           map[K]pgtype.TID
 	// skipped is the rows that were needed but not loaded, because another transaction has been holding them.
 	skipped map[string]*LockedError
 	tx      *Tx
@@ -30,7 +31,7 @@ type Rows[K ~string, R any] struct {
 func (t *Table[K, R]) Rows() *Rows[K, R] {
 	return &Rows[K, R]{
 		table: t, needed: map[K]struct{}{}, lookedUp: map[K]struct{}{},
-		loaded: map[K]R{}, ctids: map[K]pgtype.TID{}, changed: map[K]R{}, skipped: map[string]*LockedError{},
+		loaded: map[K]*R{}, ctids: map[K]pgtype.TID{}, changed: map[K]*R{}, skipped: map[string]*LockedError{},
 	}
 }
 
@@ -66,33 +67,61 @@ func (r *Rows[K, R]) checkSkipped(key K) {
 // Get returns the record as the steps so far have left it, or the zero record.
 // It panics, which fails the step, if the key was neither loaded nor Put: a
 // forgotten Need must not pass for a record that does not exist.
-func (r *Rows[K, R]) Get(key K) (record R, found bool) {
-	if record, found = r.changed[key]; found {
-		r.checkSkipped(key)
-		return record, true
-	}
-	return r.Loaded(key)
-}
+func (r *Rows[K, R]) Get(key K) (record R, found bool) { return valueOf(r.latest(key)) }
 
 // Loaded returns the record as it was before this transaction. It panics as Get does.
-func (r *Rows[K, R]) Loaded(key K) (record R, found bool) {
-	_, wasLookedUp := r.lookedUp[key]
-	if _, wasPut := r.changed[key]; !wasLookedUp && !wasPut {
+func (r *Rows[K, R]) Loaded(key K) (record R, found bool) { return valueOf(r.stored(key)) }
+
+func (r *Rows[K, R]) latest(key K) *R {
+	if record := r.changed[key]; record != nil {
+		r.checkSkipped(key)
+		return record
+	}
+	return r.stored(key)
+}
+
+func (r *Rows[K, R]) stored(key K) *R {
+	if _, wasLookedUp := r.lookedUp[key]; !wasLookedUp && r.changed[key] == nil {
 		panic(fmt.Sprintf("%s row %q was not loaded: ask for it with Need", r.table.name, key))
 	}
 	r.checkSkipped(key)
-	record, found = r.loaded[key]
-	return record, found
+	return r.loaded[key]
+}
+
+func valueOf[R any](record *R) (value R, found bool) {
+	if record == nil {
+		return value, false
+	}
+	return *record, true
 }
 
 // Put sets the record that Save will write.
 func (r *Rows[K, R]) Put(key K, record R) {
 	r.checkSkipped(key)
-	r.changed[key] = record
+	r.changed[key] = &record
+}
+
+// PutIfChanged is Put for a record that differs in any way from what Get returns. It panics as Get does.
+func (r *Rows[K, R]) PutIfChanged(key K, record R) {
+	before := r.latest(key)
+	if before == nil {
+		before = new(R)
+	}
+	if !reflect.DeepEqual(&record, before) {
+		r.changed[key] = &record
+	}
 }
 
 // Changed yields the records that were Put.
-func (r *Rows[K, R]) Changed() iter.Seq2[K, R] { return maps.All(r.changed) }
+func (r *Rows[K, R]) Changed() iter.Seq2[K, R] {
+	return func(yield func(K, R) bool) {
+		for key, record := range r.changed {
+			if !yield(key, *record) {
+				return
+			}
+		}
+	}
+}
 
 // Save queues the writes: at most one statement for new rows and one for changed rows.
 func (r *Rows[K, R]) Save(tx *Tx) error {
@@ -116,10 +145,10 @@ func (r *Rows[K, R]) write(tx *Tx, sql string, targets any, keys []K) (err error
 	if len(keys) == 0 {
 		return nil
 	}
-	records, encoded := make([]R, len(keys)), make([][]byte, len(keys))
+	records, encoded := make([]*R, len(keys)), make([][]byte, len(keys))
 	for i, key := range keys {
 		records[i] = r.changed[key]
-		if encoded[i], err = codec.Marshal(&records[i]); err != nil {
+		if encoded[i], err = codec.Marshal(records[i]); err != nil {
 			return fmt.Errorf("encode %s row %q: %w", r.table.name, key, err)
 		}
 	}

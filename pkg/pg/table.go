@@ -25,7 +25,7 @@ type Table[K ~string, R any] struct {
 // Column is a field of the record that is also kept in a column of its own.
 type Column[R any] struct {
 	name, sqlType string
-	values        func([]R) any
+	values        func([]*R) any
 }
 
 // Text is a text column. The empty string is stored as NULL, to suit a partial index.
@@ -53,10 +53,10 @@ func Int[R any, V ~int | ~int64](name string, value func(R) V) Column[R] {
 func Bool[R any](name string, value func(R) bool) Column[R] { return column(name, "boolean", value) }
 
 func column[R, V any](name, sqlType string, value func(R) V) Column[R] {
-	return Column[R]{name: name, sqlType: sqlType, values: func(records []R) any {
+	return Column[R]{name: name, sqlType: sqlType, values: func(records []*R) any {
 		values := make([]V, len(records))
 		for i, r := range records {
-			values[i] = value(r)
+			values[i] = value(*r)
 		}
 		return values
 	}}
@@ -98,7 +98,7 @@ func checkingCount(table, write string) string {
 }
 
 // scan reads rows of a key, a record and, if ctids is not nil, a ctid.
-func (t *Table[K, R]) scan(rows pgx.Rows, into map[K]R, ctids map[K]pgtype.TID) error {
+func (t *Table[K, R]) scan(rows pgx.Rows, into map[K]*R, ctids map[K]pgtype.TID) error {
 	var key string
 	var raw pgtype.DriverBytes
 	var ctid pgtype.TID
@@ -111,7 +111,7 @@ func (t *Table[K, R]) scan(rows pgx.Rows, into map[K]R, ctids map[K]pgtype.TID) 
 		if err := codec.Unmarshal(raw, &record); err != nil {
 			return fmt.Errorf("decode %s row %q: %w", t.name, key, err)
 		}
-		into[K(key)] = record
+		into[K(key)] = &record
 		if ctids != nil {
 			ctids[K(key)] = ctid
 		}

@@ -71,7 +71,7 @@ func (a *app) advance(before rules.Order, input contract.Message, why cause, out
 	o.Stuck = a.limits.Stuck(o, now)
 
 	// An action gets a version even if nothing changed, so that the timeline records it.
-	if why.action != nil || !reflect.DeepEqual(o.Progress, before.Progress) {
+	if why.action != nil || o.State != before.State || !reflect.DeepEqual(o.Progress, before.Progress) {
 		o.UpdatedAt = now
 		var events []contract.Message
 		for i, event := range rules.EventsFor(before.Order, o.Order) {

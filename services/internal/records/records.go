@@ -6,7 +6,6 @@ package records
 
 import (
 	"context"
-	"reflect"
 
 	"github.com/millrace/millrace/pkg/bus"
 	"github.com/millrace/millrace/pkg/pg"
@@ -77,8 +76,6 @@ func Apply[K ~string, R any](rows *pg.Rows[K, R], key K, out *bus.Outbox, change
 	if err != nil {
 		return before, err
 	}
-	if !reflect.DeepEqual(after, before) {
-		rows.Put(key, after)
-	}
+	rows.PutIfChanged(key, after)
 	return after, nil
 }
