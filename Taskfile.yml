@@ -9,9 +9,8 @@ vars:
   IN_DOCKER: '{{.DIR}}/in-docker'
   # Runs a command beside one throw-away PostgreSQL and RabbitMQ.
   WITH_SERVERS: go run ./pkg/testbed/withservers
-  # The packages whose own code is concurrent, and so is tested with the race detector.
-  # The others are rules, or drive a binary that the detector cannot see into.
-  CONCURRENT: /(pkg/(bus|catchup|devstack|downstream|pg|service)|services/(internal/records|[a-z]+))$
+  # The packages that hold most of the concurrent code. `task test` runs them with the race detector.
+  CONCURRENT: /pkg/(bus|catchup|devstack|downstream|pg|service)$
 
 tasks:
   default:
@@ -87,19 +86,30 @@ tasks:
   test:race:
     env:
       GORACE: atexit_sleep_ms=0
-    cmd: go test -vet=off -o bin/tests/race/ -race $(go list ./... | grep -E {{q .CONCURRENT}} | grep -v /systemtest) {{.CLI_ARGS}}
+    cmd: go test -vet=off -o bin/tests/race/ -race $(go list ./... | grep -E {{q .CONCURRENT}}) {{.CLI_ARGS}}
 
   # watermill-amqp has data races of its own when a connection drops.
   test:outage:
     cmd: go test -vet=off -run '^TestOutage' ./pkg/bus {{.CLI_ARGS}}
 
   test:full:
-    desc: "Run the slow suites too: all drills, the browser, the broker cluster, older servers"
+    desc: "Run the slow suites too: the services with the race detector, all drills, the browser, the broker cluster, older servers"
     cmds:
       - task: test
+      - task: test:race:services
       - task: test:slow
       - task: test:older
       - task: test:release
+
+  # The system tests are left out: the detector cannot see into the binary that they drive.
+  test:race:services:
+    desc: Run each service's own tests with the race detector
+    deps: [servers]
+    env:
+      GORACE: atexit_sleep_ms=0
+    cmd: |
+      packages=$(go list ./services/... | grep -E '/services/(internal/records|[a-z]+)$' | grep -v /systemtest)
+      {{.WITH_SERVERS}} go test -vet=off -race $packages {{.CLI_ARGS}}
 
   test:slow:
     desc: Run only the tests behind the build tag `full`
